@@ -1,0 +1,51 @@
+"""The parts of a model that equations alone don't carry: a lattice, an optical bench, an aperture, a flow domain."""
+
+from typing import Literal
+
+from .base import Expression, Record
+
+
+class Lattice(Record):
+    """H is the sum of `bond_energy` over neighbouring pairs and `site_energy` over sites, in `s_i` and `s_j`."""
+
+    dimensions: int = 2
+    side: Expression
+    states: list[float] = [-1.0, 1.0]
+    bond_energy: Expression
+    site_energy: Expression = "0"
+    thermal_energy: Expression
+    """k_B T, in terms of the swept axis."""
+    periodic: bool = True
+
+
+class OpticalElement(Record):
+    kind: Literal["lens", "mirror", "prism"]
+    position: Expression = "0"
+    law: Expression
+    """Lens, mirror: the reciprocal image distance, in `object_distance`. Prism: the index, in the wavelength axis."""
+    apex_angle: Expression | None = None
+
+
+class Optics(Record):
+    elements: list[OpticalElement]
+    object_distance: Expression | None = None
+    object_height: Expression | None = None
+    incidence_angle: Expression | None = None
+
+
+class Aperture(Record):
+    """The variable is `|FT[transmission]|^2`, scaled to 1 at its peak, at the spatial frequency `wavenumber`."""
+
+    coordinate: str
+    transmission: Expression
+    half_width: Expression
+    wavenumber: Expression
+
+
+class Flow(Record):
+    geometry: Literal["cavity", "channel", "step"]
+    length: Expression
+    height: Expression
+    step_height: Expression | None = None
+    speed: Expression
+    viscosity: Expression

@@ -1,0 +1,30 @@
+"""What the user asks of a run, from flags, `params.yaml` and `NAME.mobius.yaml` together."""
+
+from typing import Literal
+
+from .base import Record
+
+Archetype = Literal[
+    "ray-optics", "glass-dispersion", "field-2d", "orbital-3d", "particle-cloud", "lattice", "graph-time", "schematic"
+]
+
+
+class Options(Record):
+    """A stage sees only the fields that it declares; the others keep their defaults."""
+
+    engine: Literal["offline", "claude"] = "offline"
+    model: str = "claude-opus-4-7"
+    pages: tuple[int, int] | None = None
+    focus: list[str] = []
+    equations: list[str] = []
+    values: dict[str, str] = {}
+    """`--set` as typed: `{"L": "25 cm", "x'(0)": "0"}`."""
+    replace: dict[str, str] = {}
+    """An equation's label or id, and the LaTeX that stands in for it."""
+    add: list[str] = []
+    """LaTeX of equations that the paper doesn't print."""
+    domain: str | None = None
+    layout: str | None = None
+    archetype: Archetype | None = None
+    seed: int = 0
+    strict: bool = False

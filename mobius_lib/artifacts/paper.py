@@ -1,0 +1,119 @@
+"""What `parse` reads from the PDF."""
+
+from typing import Literal
+
+from .base import Artifact, Box, Confidence, Record
+
+
+class Equation(Record):
+    """A display, or inline maths that states a relation.
+
+    Rows that share one printed number, or one unnumbered display, are one record with `\\\\` between them. A row with
+    a number of its own is a record of its own. A continued line is joined to the line that it continues.
+    """
+
+    id: str
+    latex: str
+    label: str | None = None
+    display: bool = True
+    page: int
+    bbox: Box
+    sympy_repr: str | None = None
+    unparsed_reason: str | None = None
+    variables: list[str] = []
+    surrounding_context: str = ""
+    confidence: Confidence
+    png_path: str | None = None
+    origin: Literal["glyphs", "ocr", "claude", "user"] = "glyphs"
+
+
+class Subpanel(Record):
+    label: str
+    bbox_in_figure: Box
+    """Fractions of the figure's width and height."""
+    png_path: str
+
+
+class FigureNumber(Record):
+    value: float
+    unit: str
+    location_hint: str = ""
+
+
+class Figure(Record):
+    id: str
+    label: str | None
+    page: int
+    bbox: Box
+    caption: str
+    png_path: str
+    kind: Literal["vector", "raster", "mixed"] = "vector"
+    subpanels: list[Subpanel] = []
+    inline_numerical_claims: list[FigureNumber] = []
+    confidence: Confidence
+
+
+class Paper(Artifact):
+    FILE = "paper.json"
+    sha256: str
+    page_count: int
+    title: str = ""
+    authors: list[str] = []
+    abstract: str = ""
+    doi: str | None = None
+    arxiv_id: str | None = None
+    language: str = "en"
+    equations: list[Equation] = []
+    figures: list[Figure] = []
+    warnings: list[str] = []
+
+
+class Line(Record):
+    """The box of `Block.text[start:end]`."""
+
+    start: int
+    end: int
+    bbox: Box
+
+
+BlockKind = Literal[
+    "title", "heading", "paragraph", "display", "caption", "table", "listing", "figure-text", "footnote", "reference",
+    "margin",
+]  # fmt: skip
+
+
+class Block(Record):
+    """A piece of one page.
+
+    Inline maths, and any raised or lowered text, stands between `$` signs as LaTeX; a printed dollar sign is `\\$`.
+    A display's text is `$$latex$$`. A listing keeps its line breaks. A table's text is its cells, parted by tabs and
+    line breaks.
+    """
+
+    id: str
+    kind: BlockKind
+    page: int
+    bbox: Box
+    text: str
+    lines: list[Line] = []
+    continues: bool = False
+    """It carries on the previous paragraph, after a page or column break."""
+    equation_id: str | None = None
+    figure_id: str | None = None
+    cells: list[list[str]] | None = None
+    confidence: Confidence = 1.0
+
+
+class Section(Record):
+    anchor: str
+    title: str = ""
+    blocks: list[Block] = []
+
+
+class TextBody(Artifact):
+    FILE = "text_body.json"
+    sections: list[Section] = []
+
+    def blocks(self) -> list[Block]:
+        """Every block, in reading order."""
+        return [block for section in self.sections for block in section.blocks]

@@ -1,0 +1,79 @@
+"""What `check` concludes."""
+
+from typing import Literal
+
+from .base import Artifact, Record
+from .model import Family
+from .physics import CandidateModel
+
+
+class Check(Record):
+    type: str
+    status: Literal["pass", "warn", "fail", "skipped"]
+    message: str
+    details: dict[str, float | str] = {}
+
+
+class Integrity(Record):
+    checks: list[Check] = []
+    overall: Literal["ok", "degraded", "failed"] = "ok"
+
+    @classmethod
+    def of(cls, checks: list[Check]) -> "Integrity":
+        statuses = {check.status for check in checks}
+        return cls(checks=checks, overall="failed" if "fail" in statuses else "degraded" if "warn" in statuses else "ok")
+
+
+class ClaimVerdict(Record):
+    claim_id: str
+    page: int
+    value: float
+    what: str = ""
+    simulated: float | None = None
+    tolerance: float | None = None
+    """`simulated` and `tolerance` are in the claim's own unit."""
+    verdict: Literal["reproduced", "contradicted", "not-checked"]
+    reason: str = ""
+
+
+class CurveMatch(Record):
+    """A curve of `plots.json` beside ours, both in the figure's own coordinates."""
+
+    figure_id: str
+    plot: int
+    curve: int
+    x_name: str
+    y_name: str
+    x: list[float]
+    y: list[float]
+    distance: float
+    matches: bool
+
+
+class Reproduction(Artifact):
+    FILE = "reproduction.json"
+    claims: list[ClaimVerdict] = []
+    curves: list[CurveMatch] = []
+
+
+class Status(Artifact):
+    FILE = "status.json"
+    status: Literal["simulated", "rejected", "needs-input", "no-model", "unsupported", "stopped", "failed"]
+    reason: str = ""
+    family: Family | None = None
+    equations: list[str] = []
+    candidates: list[CandidateModel] = []
+    missing: list[str] = []
+    assumed: list[str] = []
+    warnings: list[str] = []
+
+
+class Provenance(Artifact):
+    """Which file an output folder is of, and how it was run. It is in no stage's key but the page's."""
+
+    FILE = "provenance.json"
+    paper: str
+    file_name: str
+    paper_sha256: str
+    engine: str = "offline"
+    prompt_version: str = "v1"
