@@ -1,0 +1,1 @@
+"""The `parse` stage: from a PDF to its text, equations, tables and figures."""

@@ -1,0 +1,191 @@
+"""One pass over a page's content stream, which gives its glyphs, rules and drawings."""
+
+import math
+from collections import Counter
+from typing import Any
+
+import pymupdf
+from pymupdf import mupdf
+
+from mobius_lib.artifacts.base import Box
+
+from .fonts import FontBook
+from .page import Drawing, Glyph, Page, Rule
+
+_THICKEST_RULE = 1.7
+_SIDEWAYS_SHARE = 0.8
+_FEWEST_SIDEWAYS_GLYPHS = 200
+
+
+def read_page(page: pymupdf.Page, fonts: FontBook | None = None) -> Page:
+    """What the page draws. Pass one `fonts` for all the pages of a document, so that each glyph is measured once."""
+    fonts = fonts or FontBook()
+    read = _run(page, fonts, 0)
+    angles = Counter(glyph.angle for glyph in read.glyphs)
+    for angle in (90, 180, 270):
+        if angles[angle] > _SIDEWAYS_SHARE * len(read.glyphs) and (
+            angles[angle] >= _FEWEST_SIDEWAYS_GLYPHS or angles[angle] == len(read.glyphs)
+        ):
+            # Turned in memory, so that crops and drawings taken later share the glyphs' coordinates.
+            page.set_rotation((page.rotation + angle) % 360)
+            return _run(page, fonts, angle)
+    return read
+
+
+def _run(page: pymupdf.Page, fonts: FontBook, turn: int) -> Page:
+    read = Page((page.number or 0) + 1, page.rect.width, page.rect.height, turn=turn)
+    device = _Recorder(read, fonts)
+    mupdf.fz_run_page_contents(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
+    mupdf.fz_close_device(device)
+    return read
+
+
+def _is_white(colourspace: Any, colour: Any) -> bool:
+    if not colourspace:
+        return False
+    components = mupdf.ll_fz_colorspace_n(colourspace)
+    blank = 0.0 if mupdf.ll_fz_colorspace_is_subtractive(colourspace) else 1.0
+    return all(abs(mupdf.floats_getitem(colour, i) - blank) < 0.02 for i in range(components))
+
+
+def _unit_box(ctm: Any) -> Box:
+    a, b, c, d, e, f = ctm.a, ctm.b, ctm.c, ctm.d, ctm.e, ctm.f
+    return (e + min(a, 0) + min(c, 0), f + min(b, 0) + min(d, 0), e + max(a, 0) + max(c, 0), f + max(b, 0) + max(d, 0))
+
+
+def _path_box(path: Any, ctm: Any) -> Box:
+    box = mupdf.ll_fz_bound_path(path, None, ctm)
+    return (box.x0, box.y0, box.x1, box.y1)
+
+
+class _Recorder(mupdf.FzDevice2):
+    def __init__(self, page: Page, fonts: FontBook) -> None:
+        super().__init__()
+        for call in (
+            "fill_text", "stroke_text", "ignore_text", "fill_path", "stroke_path", "fill_image", "fill_image_mask",
+            "fill_shade", "clip_path", "clip_stroke_path", "clip_text", "clip_stroke_text", "clip_image_mask",
+            "pop_clip",
+        ):  # fmt: skip
+            getattr(self, f"use_virtual_{call}")()
+        self.page, self.fonts = page, fonts
+        self.clips: list[Box] = [(0, 0, page.width, page.height)]
+        self.order = 0
+        self.spaced = False
+        self.drawn: set[tuple[int, int, str]] = set()
+
+    def fill_text(self, _: Any, text: Any, ctm: Any, *rest: Any) -> None:
+        self._text(text, ctm, self.page.glyphs)
+
+    def stroke_text(self, _: Any, text: Any, stroke: Any, ctm: Any, *rest: Any) -> None:
+        self._text(text, ctm, self.page.glyphs)
+
+    def ignore_text(self, _: Any, text: Any, ctm: Any) -> None:
+        self._text(text, ctm, self.page.hidden)
+
+    def _text(self, text: Any, ctm: Any, glyphs: list[Glyph]) -> None:
+        span = text.head
+        while span:
+            self._span(span, ctm, glyphs)
+            span = span.next
+
+    def _span(self, span: Any, ctm: Any, glyphs: list[Glyph]) -> None:
+        ma, mb, mc, md, me, mf = ctm.a, ctm.b, ctm.c, ctm.d, ctm.e, ctm.f
+        trm = span.trm
+        ta, tb, tc, td = trm.a, trm.b, trm.c, trm.d
+        a, b, c, d = ta * ma + tb * mc, ta * mb + tb * md, tc * ma + td * mc, tc * mb + td * md
+        width = math.hypot(a, b)
+        if not 0.01 < width < 1e4:
+            return
+        angle = round(math.degrees(math.atan2(-b, a))) % 360
+        font = self.fonts.font(span.font)
+        size = abs(a * d - b * c) / width * font.em
+        slanted = not angle and abs(c) > 0.1 * abs(d)
+        left, top, right, bottom = self.clips[-1]
+        shapes, drawn, order, spaced = font.slanted if slanted else font.shapes, self.drawn, self.order, self.spaced
+        wrapped = mupdf.FzTextSpan(span)
+        items = wrapped.items
+        for index in range(span.len):
+            item = items(index)
+            gid = item.gid
+            if gid < 0:  # The further characters of a ligature, which the glyph's first item already stood for.
+                continue
+            shape = shapes.get(gid) or font.measure(gid, _characters(items, index, span.len), slanted)
+            face, advance, u0, v0, u1, v1 = shape
+            if u1 <= u0:
+                spaced = spaced or advance > 0.05
+                continue
+            x, y = item.x, item.y
+            x, y = x * ma + y * mc + me, x * mb + y * md + mf
+            if not angle and d < 0:
+                x0, y0, x1, y1 = x + u0 * a, y + v1 * d, x + u1 * a, y + v0 * d
+            else:
+                xs = [x + u * a + v * c for u in (u0, u1) for v in (v0, v1)]
+                ys = [y + u * b + v * d for u in (u0, u1) for v in (v0, v1)]
+                x0, y0, x1, y1 = min(xs), min(ys), max(xs), max(ys)
+            place = (int(x * 4), int(y * 4), face.char)
+            if x1 < left or x0 > right or y1 < top or y0 > bottom or place in drawn:
+                continue
+            drawn.add(place)
+            order += 1
+            glyphs.append(Glyph(face.char, face, x, y, size, advance * width, x0, y0, x1, y1, order, angle, spaced))
+            spaced = False
+        self.order, self.spaced = order, spaced
+
+    def fill_path(self, _: Any, path: Any, even_odd: int, ctm: Any, colourspace: Any, colour: Any, *rest: Any) -> None:
+        self._mark("fill", _path_box(path, ctm), _is_white(colourspace, colour))
+
+    def stroke_path(self, _: Any, path: Any, stroke: Any, ctm: Any, *rest: Any) -> None:
+        x0, y0, x1, y1 = _path_box(path, ctm)
+        half = max(stroke.linewidth * math.sqrt(abs(ctm.a * ctm.d - ctm.b * ctm.c)), 0.1) / 2
+        if y1 - y0 < 0.05:
+            y0, y1 = y0 - half, y1 + half
+        elif x1 - x0 < 0.05:
+            x0, x1 = x0 - half, x1 + half
+        self._mark("stroke", (x0, y0, x1, y1))
+
+    def fill_image(self, _: Any, image: Any, ctm: Any, *rest: Any) -> None:
+        self._mark("image", _unit_box(ctm))
+
+    fill_image_mask = fill_image
+
+    def fill_shade(self, _: Any, shade: Any, ctm: Any, *rest: Any) -> None:
+        box = mupdf.ll_fz_bound_shade(shade, ctm)
+        self._mark("shade", (box.x0, box.y0, box.x1, box.y1))
+
+    def _clipped(self, box: Box) -> Box:
+        left, top, right, bottom = self.clips[-1]
+        return (max(box[0], left), max(box[1], top), min(box[2], right), min(box[3], bottom))
+
+    def _mark(self, kind: str, box: Box, white: bool = False) -> None:
+        x0, y0, x1, y1 = self._clipped(box)
+        if not (x0 <= x1 and y0 <= y1):
+            return
+        self.order += 1
+        thin, long = (x1 - x0, y1 - y0) if x1 - x0 < y1 - y0 else (y1 - y0, x1 - x0)
+        if thin <= _THICKEST_RULE and long > max(2 * thin, 1) and not white:
+            self.page.rules.append(Rule(x0, y0, x1, y1, self.order))
+        else:
+            self.page.drawings.append(Drawing(kind, x0, y0, x1, y1, self.order, white))
+
+    def clip_path(self, _: Any, path: Any, even_odd: int, ctm: Any, *rest: Any) -> None:
+        self.clips.append(self._clipped(_path_box(path, ctm)))
+
+    def clip_image_mask(self, _: Any, image: Any, ctm: Any, *rest: Any) -> None:
+        self.clips.append(self._clipped(_unit_box(ctm)))
+
+    def clip_text(self, *rest: Any) -> None:
+        self.clips.append(self.clips[-1])
+
+    clip_stroke_path = clip_stroke_text = clip_text
+
+    def pop_clip(self, _: Any) -> None:
+        if len(self.clips) > 1:
+            self.clips.pop()
+
+
+def _characters(items: Any, index: int, count: int) -> str:
+    """What the file's own text layer says that a glyph is."""
+    codes = [items(index).ucs]
+    while index + len(codes) < count and items(index + len(codes)).gid < 0:
+        codes.append(items(index + len(codes)).ucs)
+    return "".join(chr(code) for code in codes if 0 <= code < 0x110000 and not 0xD800 <= code < 0xE000)
