@@ -1,0 +1,1 @@
+"""Our LaTeX grammar."""
