@@ -1,0 +1,83 @@
+"""The palette (Rule 9), annotations, cameras and layout."""
+
+import re
+from typing import Any, Literal
+
+import sympy
+
+from ..artifacts.model import Model
+from ..artifacts.options import Archetype
+from ..artifacts.paper import Paper
+from ..artifacts.spec import Annotation, CameraPreset, Slider
+from ..artifacts.verdicts import Check
+from ..maths import forms
+from .symbols import expressions
+
+_COORDINATE = re.compile(r"(?P<before>.+_)?(?P<letter>[xyzXYZ])(?P<after>_\w+|[0-9]+)?")
+_NOT_A_POSITION = re.compile(r"[vpaFBE]_")
+
+
+def palette(model: Model, sliders: list[Slider], rules: dict[str, Any]) -> dict[str, str]:
+    """Variables first, then whatever can be changed. A start has its variable's colour, and an axis has none."""
+    names = [variable.name for variable in model.variables]
+    names += [slider.name for slider in sliders if slider.kind == "parameter"]
+    names += [parameter.name for parameter in model.parameters if parameter.value is None]
+    return {name: f"c{n % rules['palette_size']}" for n, name in enumerate(dict.fromkeys(names))}
+
+
+def points(model: Model) -> list[list[str]]:
+    """The variables that are one point's coordinates, as `x_1, y_1` or `r_x, r_y, r_z` are."""
+    groups: dict[tuple[str, str], dict[str, str]] = {}
+    for variable in model.variables:
+        if (match := _COORDINATE.fullmatch(variable.name)) and not _NOT_A_POSITION.match(variable.name):
+            key = match["before"] or "", match["after"] or ""
+            groups.setdefault(key, {})[match["letter"].lower()] = variable.name
+    return [[group[letter] for letter in sorted(group)] for group in groups.values() if len(group) > 1]
+
+
+def annotations(model: Model, paper: Paper, rules: dict[str, Any]) -> list[Annotation]:
+    found = []
+    if model.family in ("ode", "sde", "closed-form", "map"):
+        found += [Annotation(id=f"path-{n}", kind="path", targets=point) for n, point in enumerate(points(model), 1)]
+    if model.family == "ode" and any(cue in f"{paper.title} {paper.abstract}".lower() for cue in rules["arm_cues"]):
+        found += _arms(model)
+    labels = {(b.axis, b.side): rules["boundary_labels"][b.kind] for b in reversed(model.boundaries)}
+    for (name, side), text in sorted(labels.items()):
+        found.append(Annotation(id=f"boundary-{name}-{side}", kind="boundary", targets=[name], side=side, text=text))
+    for axis in model.axes:
+        if axis.role == "space" and axis.start == "0" and axis.end in model.values():
+            found.append(Annotation(id=f"dimension-{axis.name}", kind="dimension", targets=[axis.name], size=axis.end))
+    return found
+
+
+def _arms(model: Model) -> list[Annotation]:
+    """One arm, or a chain where the equations hold the difference of two angles, as a double pendulum's do."""
+    turned = [forms.names(call) for e in expressions(model) for call in e.atoms(sympy.sin, sympy.cos)]
+    angles = [
+        v.name
+        for v in model.variables
+        if any(v.name in names for names in turned)
+        or (v.order == 2 and (v.unit == "rad" or v.name.startswith(("theta", "phi"))))
+    ]
+    if len(angles) > 1 and not any(set(angles[:2]) <= set(names) for names in turned):
+        return []
+    lengths = [p.name for p in model.parameters if re.fullmatch(r"[lL](_?[0-9])?", p.name)]
+    sizes = sorted(lengths) if len(lengths) == len(angles) else [None] * len(angles)
+    return [
+        Annotation(id=f"arm-{n}", kind="arm", targets=[angle], size=size)
+        for n, (angle, size) in enumerate(zip(angles, sizes, strict=True), 1)
+    ]
+
+
+def cameras(archetypes: list[Archetype], rules: dict[str, Any]) -> list[CameraPreset]:
+    kinds = [kind for kind, name in (("graph", "graph-time"), ("space", "orbital-3d")) if name in archetypes]
+    return [CameraPreset(**preset) for kind in kinds for preset in rules["cameras"][kind]]
+
+
+def layout(hint: str | None) -> tuple[Literal["side", "stacked"], list[Check]]:
+    if hint == "stacked":
+        return "stacked", []
+    if hint in (None, "side"):
+        return "side", []
+    message = f"There is no layout {hint!r}, so the sliders stand at the side. The layouts are side and stacked."
+    return "side", [Check(type="ambiguity", status="warn", message=message)]

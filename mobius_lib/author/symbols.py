@@ -1,0 +1,52 @@
+"""What a model's symbols are worth, where they occur, and how they are written."""
+
+import re
+
+import sympy
+
+from ..artifacts.model import Model, Named, Start
+from ..maths.names import latex_name
+from ..maths.plain import evaluate, from_text
+
+
+def known_values(model: Model) -> dict[str, float]:
+    """The parameters, and the definitions that depend on nothing else."""
+    values = model.values()
+    for definition in model.definitions:
+        if (value := evaluate(definition.expression, values)) is not None:
+            values[definition.name] = value
+    return values
+
+
+def expressions(model: Model) -> list[sympy.Expr]:
+    """Every expression that shapes the result."""
+    texts = [side for law in model.laws for side in (law.lhs, law.rhs)]
+    texts += [definition.expression for definition in model.definitions]
+    texts += [start.value for start in model.starts]
+    texts += [text for boundary in model.boundaries for text in (boundary.value, boundary.weight)]
+    texts += [text for event in model.events for text in (event.trigger, *(reset.rhs for reset in event.resets))]
+    texts += [noise.strength for noise in model.noises]
+    if lattice := model.lattice:
+        texts += [lattice.side, lattice.bond_energy, lattice.site_energy, lattice.thermal_energy]
+    if optics := model.optics:
+        given = [optics.object_distance, optics.object_height, optics.incidence_angle]
+        given += [text for element in optics.elements for text in (element.position, element.law, element.apex_angle)]
+        texts += [text for text in given if text]
+    if aperture := model.aperture:
+        texts += [aperture.transmission, aperture.half_width, aperture.wavenumber]
+    if flow := model.flow:
+        texts += [flow.length, flow.height, flow.step_height or "0", flow.speed, flow.viscosity]
+    return [from_text(text) for text in texts]
+
+
+def latex_of(symbol: Named) -> str:
+    return symbol.latex or latex_name(symbol.name)
+
+
+def start_latex(model: Model, start: Start) -> str:
+    latex = next((latex_of(v) for v in model.variables if v.name == start.variable), latex_name(start.variable))
+    return (f"{{{latex}}}" + "'" * start.order if start.order else latex) + "(0)"
+
+
+def number_latex(value: float) -> str:
+    return re.sub(r"e\+?(-?)0*([0-9]+)", r"\\times10^{\1\2}", f"{value:.6g}")
