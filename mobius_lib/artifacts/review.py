@@ -7,39 +7,91 @@ from .base import Artifact, Expression, Record
 Category = Literal["frame", "variable-mass", "conservation", "approximation", "units", "constraint", "dependency"]
 
 
+class Given(Record):
+    """A quantity that is known before the first step. A start is named as `--set` takes it: `x(0)`, `x'(0)`."""
+
+    value: float | None = None
+    unit: str | None = None
+    description: str = ""
+    missing: bool = False
+    """The plan needs its value, and has none."""
+
+
 class Step(Record):
     description: str = ""
     inputs: list[str] = []
     outputs: list[str] = []
-    formula: Expression = ""
+    formula: str = ""
+    """`lhs = rhs` in plain maths; several are parted by `;`."""
     units: dict[str, str] = {}
+    meanings: dict[str, str] = {}
+    """What the names stand for, in words."""
+    when: Expression = ""
+    """Makes the step an event, such as a bounce, that happens when this passes through zero."""
+    equation_ids: list[str] = []
+    page: int | None = None
 
 
 class Plan(Record):
     problem: str = ""
     assumptions: list[str] = []
+    givens: dict[str, Given] = {}
     steps: list[Step]
+    scheme: str = ""
+    span: dict[str, tuple[float, float]] = {}
+    """By axis. The first is the one that the equations advance along."""
 
 
 class Critique(Record):
     step_index: int
+    """From 0."""
     severity: Literal["BLOCKING", "WARNING"]
     category: Category
     error: str
     correction: str
     affected_steps: list[int] = []
+    proposed_formula: str | None = None
+    """The step's formula with the correction made, where it can be written down."""
+    proposed_steps: list[Step] = []
+    """Steps that the proposed formula needs before it."""
 
 
 class Audit(Record):
     status: Literal["APPROVED", "REJECTED"]
     reasoning: str
     critiques: list[Critique] = []
+    examined: dict[Category, str] = {}
+    """What was tested in each category. One that is absent had nothing to test."""
 
 
 class Repair(Record):
     plan: Plan
     changes: list[str] = []
     reverted: bool = False
+
+
+class Validity(Record):
+    """An approximation, or a physical bound, holds while a measure stays under a limit."""
+
+    name: str
+    category: Category = "approximation"
+    what: str
+    measure: Expression
+    """Its value at any moment of a run."""
+    estimate: Expression
+    """The most that it will reach, from the values and the starts alone."""
+    limit: float
+    breaks_at: float
+    """Between `limit` and this the approximation is strained; past it, wrong."""
+    unit: str = ""
+
+
+class Promise(Record):
+    """Something that the paper says is conserved."""
+
+    quantity: Literal["energy", "momentum", "angular-momentum", "norm", "total", "expression"]
+    expression: Expression | None = None
+    quote: str
 
 
 class Review(Artifact):
@@ -49,3 +101,5 @@ class Review(Artifact):
     plan: Plan
     audits: list[Audit]
     repairs: list[Repair] = []
+    ranges: list[Validity] = []
+    promises: list[Promise] = []

@@ -1,0 +1,1 @@
+"""Plan the simulation, audit the plan and propose repairs."""
