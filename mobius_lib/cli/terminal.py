@@ -1,0 +1,126 @@
+"""What a run prints: progress, then each paper's status, model, assumptions and page."""
+
+import shlex
+import shutil
+import sys
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..pipeline.folder import read_json
+from ..pipeline.results import PaperResult, Results
+from ..pipeline.run import Watcher
+
+_MOST_LINES = 6
+_LONGEST_LINE = 400
+
+
+def harmless(text: str) -> str:
+    """A paper's text must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+class Terminal(Watcher):
+    def __init__(self, flags: list[str], dry_run: bool = False) -> None:
+        self._flags, self._dry_run = flags, dry_run
+        self._count = self._done = 0
+        self._live = sys.stderr.isatty()
+        self._pen = threading.Lock()
+
+    def begin(self, count: int) -> None:
+        self._count = count
+
+    def working(self, paper: str, stage: str) -> None:
+        if self._live:
+            line = harmless(f"[{self._done}/{self._count}] {stage}: {paper}")[: shutil.get_terminal_size().columns - 1]
+            with self._pen:
+                print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self._live:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+    def finished(self, result: PaperResult) -> None:
+        self._done += 1
+        position = f"[{self._done}/{self._count}] " if self._count > 1 else ""
+        estimated = self._dry_run and result.status != "failed"
+        lines = [f"{result.folder.name}: {_usage(result.usage)}"] if estimated else describe(result, self._flags)
+        with self._pen:
+            self.clear()
+            print(
+                position + "\n".join(map(harmless, lines)),
+                flush=True,
+                file=sys.stderr if result.misused else sys.stdout,
+            )
+
+    def summarise(self, results: Results) -> None:
+        if self._dry_run:
+            total = sum((Counter(paper.usage) for paper in results), Counter())
+            print(f"Estimate: {_usage(total)}. Nothing was sent, and {results.out} is unchanged.")
+        elif len(results) > 1:
+            counts = ", ".join(f"{count} {status}" for status, count in results.by_status().items())
+            print(f"\n{len(results)} papers: {counts}. All of them: {results.out / 'index.html'}")
+
+
+def describe(result: PaperResult, flags: list[str]) -> list[str]:
+    """`flags` are those of this run, which a command to paste must repeat."""
+    if result.misused:
+        return [f"{result.folder.name}: {result.reason}"]
+    verdict = read_json(result.folder / "decision.json")
+    heading = f"{result.folder.name}: {result.status}" + (f", {verdict['status']}" if verdict else "")
+    command = ["mobius", "run", str(result.pdf), *flags]
+    lines = [heading]
+    for label, texts in _sections(result, verdict, command):
+        shown = [text.replace("PAPER.pdf", shlex.quote(str(result.pdf))) for text in texts[:_MOST_LINES] if text]
+        if label not in ("next", "page", "folder"):
+            shown = [text if len(text) <= _LONGEST_LINE else text[:_LONGEST_LINE] + "..." for text in shown]
+        shown += [f"and {len(texts) - _MOST_LINES} more"] if len(texts) > _MOST_LINES else []
+        lines += [f"  {label if position == 0 else '':9}{text}" for position, text in enumerate(shown)]
+    return lines
+
+
+def _sections(result: PaperResult, verdict: dict, command: list[str]) -> Iterator[tuple[str, list[str]]]:
+    folder = result.folder
+    status = read_json(folder / "status.json")
+    proceeds = verdict.get("status") == "PROCEED"
+    yield "why", [] if proceeds else [verdict.get("reason") or result.reason]
+    if status.get("family"):
+        laws = [f"{law['lhs']} = {law['rhs']}" for law in read_json(folder / "model.json").get("laws", [])]
+        source = f", from {', '.join(f'({label})' for label in status['equations'])}" if status["equations"] else ""
+        yield "model", [status["family"] + source, *laws]
+    yield "assumed", status.get("assumed", [])
+    yield "warning", status.get("warnings", [])
+    yield "results", _findings(folder)
+    yield (
+        "others",
+        [
+            f"--equations {','.join(other['equations'])} ({other['family']})"
+            for other in status.get("candidates", [])[:3]
+        ],
+    )
+    yield "usage", [_usage(result.usage)] if result.usage else []
+    if result.status == "needs-input":
+        yield (
+            "next",
+            [shlex.join([*command, *(word for name in result.missing for word in ("--set", f"{name}=VALUE"))])],
+        )
+    yield "details", [str(folder / "error.txt")] if (folder / "error.txt").is_file() else []
+    yield ("page", [str(folder / "index.html")]) if (folder / "index.html").is_file() else ("folder", [str(folder)])
+
+
+def _findings(folder: Path) -> list[str]:
+    claims = read_json(folder / "reproduction.json").get("claims", [])
+    counts = Counter(claim["verdict"] for claim in claims)
+    summary = ", ".join(f"{count} {verdict}" for verdict, count in sorted(counts.items(), reverse=True))
+    contradictions = [
+        f"page {claim['page']}: {claim.get('what') or 'a result'} is printed as "
+        f"{claim['value']:g}, simulated as {claim['simulated']:g}"
+        for claim in claims
+        if claim["verdict"] == "contradicted" and claim["simulated"] is not None
+    ]
+    return [summary, *contradictions] if claims else []
+
+
+def _usage(usage: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in usage.items() if count) or "no calls"
