@@ -152,7 +152,7 @@ class _Scanner:
             self.at = start
             token.text = match.group() if (match := self.skip(_WORD)) else text
             self.at = max(self.at, token.end)
-        elif text[1:] in words.FUNCTIONS or text in ("\\lim", "\\Re", "\\Im"):
+        elif (text[1:] in words.FUNCTIONS and text not in words.ARITY) or text in ("\\lim", "\\Re", "\\Im"):
             token.text, token.font = text[1:], "operator"
         elif text == "\\\\":
             self.skip(_ROW_GAP)

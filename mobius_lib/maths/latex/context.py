@@ -1,0 +1,281 @@
+"""What a paper's formulae, taken together, say about its notation."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from . import vocabulary as words
+from .nesting import nest
+from .spelling import Spelling, is_differential_sign, read_spelling
+from .tokens import LatexError, Token, split
+
+TIMES = frozenset(["t", "tau"])
+DUMMY_INDICES = frozenset("ijknm")
+_ENDS_SIDE = frozenset([*words.RELATIONS, ",", ".", ";", "&", "\\\\", "\\quad", "\\implies", ":"])
+_AXIS_LETTERS = re.compile(r"(?:t|x|y|z|r|tau|xi)+")
+_PHASE = frozenset(["\\omega", "\\Omega", "\\pi", "k", "\\theta", "\\phi", "\\varphi", "\\hbar"])
+
+
+@dataclass(frozen=True)
+class Context:
+    functions: frozenset[str] = frozenset()
+    """Names that take arguments somewhere, or that are differentiated."""
+    symbols: frozenset[str] = frozenset()
+    """Names that stand somewhere as plain values."""
+    defined: frozenset[str] = frozenset()
+    """Functions that stand alone on a side, as in f(x) = ..."""
+    arguments: frozenset[tuple[str, str]] = frozenset()
+    """Each function with each name that it is a function of."""
+    families: frozenset[str] = frozenset()
+    """f, where f_i(u) is defined."""
+    imaginary: frozenset[str] = frozenset("i")
+    is_complex: bool = False
+    """The paper uses complex numbers, so a star conjugates."""
+    primed: frozenset[str] = frozenset()
+    """Names whose prime makes another name, and no derivative."""
+    stepped: frozenset[str] = frozenset()
+    """Letters whose superscript is a time level."""
+    differentials: frozenset[str] = frozenset()
+    """Names after which an italic d is a differential."""
+    increments: frozenset[str] = frozenset()
+    """`Delta_x` and `delta_x`, where they stand alone on a side."""
+    laplacians: frozenset[str] = frozenset()
+    """Fields before which a Delta is the Laplacian."""
+    partials: frozenset[tuple[str, str]] = frozenset()
+    """Each field with each axis by which its subscripts differentiate, as in u_t = u_{xx}."""
+    multi_letter: frozenset[str] = frozenset()
+    distinct: frozenset[str] = frozenset()
+    """Letters printed both plain and in script or variant form. The latter become `L_cal` and `varphi`."""
+    decimal_comma: bool = False
+
+    @cached_property
+    def _arguments(self) -> dict[str, frozenset[str]]:
+        grouped = defaultdict(set)
+        for function, argument in self.arguments:
+            grouped[function].add(argument)
+        return {function: frozenset(found) for function, found in grouped.items()}
+
+    def arguments_of(self, name: str) -> frozenset[str]:
+        return self._arguments.get(name, frozenset())
+
+
+def lone_spelling(tokens: list[Token]) -> Spelling | None:
+    spelling = read_spelling(tokens, 0)
+    return spelling if spelling and spelling.end == len(tokens) and not spelling.above else None
+
+
+def axis_letters(subscript: str | None) -> list[str]:
+    return re.findall("tau|xi|.", subscript) if subscript and _AXIS_LETTERS.fullmatch(subscript) else []
+
+
+class _Survey:
+    """Gathers the evidence, one formula at a time."""
+
+    def __init__(self) -> None:
+        self.seen: dict[str, set] = defaultdict(set)
+        self.local: dict[str, set] = defaultdict(set)
+
+    def add(self, tokens: list[Token]) -> None:
+        self.local = defaultdict(set)
+        self.level(tokens, top=True)
+        subscripted = self.local["subscripted"]
+        for base in {base for base, _ in subscripted}:
+            orders = [axis_letters(script) for other, script in subscripted if other == base]
+            axes = {axis for order in orders for axis in order}
+            doubled = any(len(order) > 1 for order in orders)
+            evolves = ["t"] in orders and ["x"] in orders and base in ("u", "w", "q", "psi", "phi", "rho", "h", "eta")
+            is_tensor = base in ("sigma", "I", "epsilon", "tau", "T", "e", "g", "R") and not axes & TIMES
+            if len(axes) > 1 and (doubled or evolves) and not is_tensor:
+                self.seen["partials"] |= {(base, axis) for axis in axes}
+        if self.local["stepped"]:
+            self.seen["stepped"] |= self.local["stepped"] | self.local["levelled"]
+        self.seen["subscripted"] |= subscripted
+        fields = self.local["partly differentiated"] | {base for base, script in subscripted if script in ("t", "tt")}
+        self.seen["laplacians"] |= self.local["after Delta"] & fields
+        self.seen["after Delta"] |= self.local["after Delta"]
+        self.seen["partly differentiated"] |= self.local["partly differentiated"]
+
+    def level(self, tokens: list[Token], top: bool = False, in_exponent: bool = False) -> None:
+        at = 0
+        while at < len(tokens):
+            token = tokens[at]
+            opens_side = top and (at == 0 or tokens[at - 1].text in _ENDS_SIDE or tokens[at - 1].is_word)
+            if spelling := read_spelling(tokens, at):
+                self.symbol(spelling, tokens, at, opens_side, in_exponent)
+                at = spelling.end
+                continue
+            at += 1
+            if token.text == "\\frac" and self.leibniz(*token.args):
+                continue
+            if token.text == "\\partial" and tokens[at : at + 1] and tokens[at].text == "_":
+                after = at + 1 + (at + 1 < len(tokens) and tokens[at + 1].text == "^")
+                if body := read_spelling(tokens, after):
+                    self.local["partly differentiated"].add(body.name)
+                    self.seen["arguments"] |= {(body.name, axis.text) for axis in tokens[at].args[0] if axis.is_letter}
+            if top and token.text == "0" and [part.text for part in tokens[at : at + 1]] == [","]:
+                self.decimal(tokens[at - 1 : at + 3])
+            for inner in token.args if token.text != "_" else ():
+                is_exponential = at > 1 and tokens[at - 2].text == "exp"
+                self.level(inner, top and token.text == "\\begin", in_exponent or is_exponential)
+
+    def decimal(self, tokens: list[Token]) -> None:
+        joined = len(tokens) > 2 and tokens[2].is_number and not tokens[2].spaced and tokens[1].end == tokens[2].start
+        if joined and tokens[2].text != "1" and [token.text for token in tokens[3:]] != [","]:
+            self.seen["notation"].add("decimal comma")
+
+    def leibniz(self, above: list[Token], below: list[Token]) -> bool:
+        by = read_spelling(below, 1)
+        if not (is_differential_sign(above, 0) and is_differential_sign(below, 0) and by):
+            return False
+        rest = above[1 + (len(above) > 1 and above[1].text == "^") :]
+        self.seen["primed"] |= {by.name} if by.primes else set()
+        if body := read_spelling(rest, 0):
+            self.seen["arguments"].add((body.name, by.name))
+            self.seen["leibniz"].add(body.name)
+            if above[0].text != "d":
+                self.local["partly differentiated"].add(body.name)
+        if not body or body.end < len(rest):
+            self.level(rest)
+        return True
+
+    def symbol(self, spelling: Spelling, tokens: list[Token], at: int, opens_side: bool, in_exponent: bool) -> None:
+        seen, name = self.seen, spelling.name
+        after = tokens[spelling.end] if spelling.end < len(tokens) else None
+        follower = read_spelling(tokens, spelling.end)
+        letter = spelling.letter
+        seen["variant" if letter.font == "script" or letter.text.startswith("\\var") else "plain"].add(name)
+        seen["in subscripts"] |= {token.text for token in spelling.below}
+        if axis_letters(spelling.subscript) and not spelling.accents and not spelling.dots:
+            self.local["subscripted"].add((spelling.base, spelling.subscript))
+        if spelling.dots:
+            seen["arguments"].add((name, "t"))
+            seen["leibniz"].add(name)
+        if spelling.primes and (spelling.base == "t" or spelling.subscript in DUMMY_INDICES) and not self.opens(after):
+            seen["primed"].add(name)
+        for script in spelling.above:
+            texts = [token.text for token in script]
+            if len(texts) == 3 and texts[0] in DUMMY_INDICES and texts[1] == "+" and name != "e":
+                is_level = spelling.below or (opens_side and after is not None and after.text in ("=", "-"))
+                self.local["stepped"] |= {spelling.base} if is_level else set()
+            elif texts in (["n"], ["k"], ["j"]) and name != "e":
+                self.local["levelled"].add(spelling.base)
+            self.level(script, in_exponent=name == "e")
+        if name in ("i", "j") and spelling.is_plain:
+            self.unit(name, letter, after, in_exponent)
+        if spelling.is_plain and self.prefix(spelling, follower, tokens, at, opens_side):
+            return
+        if after and self.opens(after):
+            self.bracketed(spelling, tokens, opens_side)
+        elif not (name == "e" and spelling.above):
+            seen["symbols"].add(name)
+
+    @staticmethod
+    def opens(token: Token | None) -> bool:
+        return token is not None and token.text == "(" and bool(token.args)
+
+    def unit(self, name: str, letter: Token, after: Token | None, in_exponent: bool) -> None:
+        following = (
+            after.args[0][0].text if after and after.text == "\\frac" and after.args[0] else after and after.text
+        )
+        leads_operator = name == "i" and following in ("\\hbar", "\\partial", "\\psi", "\\omega", "\\Omega")
+        if (
+            letter.font == "upright"
+            or leads_operator
+            or (in_exponent and (name == "i" or following in _PHASE))
+            or (name == "j" and following == "\\omega")
+        ):
+            self.seen["imaginary"].add(name)
+        elif after and after.text in words.RELATIONS:
+            self.seen["counted"].add(name)
+        else:
+            self.seen["loose"].add(name)
+
+    def prefix(self, sign: Spelling, body: Spelling | None, tokens: list[Token], at: int, opens_side: bool) -> bool:
+        """Notes a d, a Delta or a first letter that belongs to what follows, and says whether it was one."""
+        if sign.base == "d" and [token.text for token in tokens[sign.end : sign.end + 2]] == ["/", "d"]:
+            return True
+        if not body:
+            return sign.base == "d" and sign.end < len(tokens) and self.opens(tokens[sign.end])
+        end = body.end + (body.end < len(tokens) and self.opens(tokens[body.end]))
+        alone = opens_side and end < len(tokens) and tokens[end].text in ("=", "\\approx")
+        if sign.base == "d":
+            if is_differential_sign(tokens, end + 1) and tokens[end].text == "/":
+                self.leibniz(tokens[at:end], tokens[end + 1 :])
+            elif alone:
+                self.seen["differentials"].add(body.name)
+            self.seen["primed"] |= {body.name} if body.primes else set()
+        elif sign.base == "Delta" and not sign.above:
+            self.local["after Delta"].add(body.name)
+            self.seen["increments"] |= {f"Delta_{body.name}"} if alone else set()
+        elif sign.base == "delta" and alone and not body.dots:
+            self.seen["increments"].add(f"delta_{body.name}")
+        elif alone and sign.base + body.base in words.DIMENSIONLESS_NUMBERS:
+            self.seen["multi_letter"].add(sign.base + body.base)
+        return sign.base in ("d", "Delta")
+
+    def bracketed(self, spelling: Spelling, tokens: list[Token], opens_side: bool) -> None:
+        seen, name = self.seen, spelling.name
+        parts = split(tokens[spelling.end].args[0], ",", ";")
+        arguments = [lone_spelling(part) for part in parts]
+        then = tokens[spelling.end + 1].text if spelling.end + 1 < len(tokens) else ""
+        if name == "pi" or any(argument and argument.dots for argument in arguments):
+            return
+        names = [argument.name for argument in arguments if argument]
+        if len(parts) > 1 or (names and (then != "^" or names[0] in ("t", "x"))):
+            seen["functions"].add(name)
+            seen["arguments"] |= {(name, argument) for argument in names if argument != "pi"}
+            if len(names) > 1 and {"x", "r"} & set(names):
+                seen["fields"].add(name)
+            if opens_side and then in ("=", "\\approx") and len(names) == len(parts):
+                seen["defined"].add(name)
+                seen["families"] |= {spelling.base} if spelling.subscript in DUMMY_INDICES else set()
+
+    def context(self) -> Context:
+        seen = self.seen
+        functions = seen["functions"] | {name for name, _ in seen["arguments"]}
+        imaginary = set(seen["imaginary"])
+        if not ({"i"} & (seen["in subscripts"] | seen["counted"] | functions)):
+            imaginary.add("i")
+        imaginary -= seen["leibniz"]
+        # In a system, one field's u_t = u_xx shows what the other's v_t means.
+        axes = {axis for _, axis in seen["partials"]}
+        partials = seen["partials"] | {
+            (base, axis)
+            for base, script in seen["subscripted"]
+            if script in ("t", "tt") and "t" in axes
+            for axis in axes
+            if any(other == base and axis in axis_letters(found) for other, found in seen["subscripted"])
+        }
+        fields = (seen["fields"] | seen["partly differentiated"]) - {"t", "x", "y", "z", "r"}
+        steady = {name for name in seen["after Delta"] & fields if name not in seen["leibniz"] - fields}
+        return Context(
+            functions=frozenset(functions),
+            symbols=frozenset(seen["symbols"]),
+            defined=frozenset(seen["defined"]),
+            arguments=frozenset(seen["arguments"]),
+            families=frozenset(seen["families"]),
+            imaginary=frozenset(imaginary),
+            is_complex=bool(imaginary & (seen["imaginary"] | seen["loose"])),
+            primed=frozenset(seen["primed"]),
+            stepped=frozenset(seen["stepped"]),
+            differentials=frozenset(seen["differentials"]),
+            increments=frozenset(seen["increments"]),
+            laplacians=frozenset(seen["laplacians"] | (steady & {"u", "v", "w", "phi", "psi", "Phi", "Psi", "G"})),
+            partials=frozenset(partials),
+            multi_letter=frozenset(seen["multi_letter"]),
+            distinct=frozenset(seen["variant"] & seen["plain"]),
+            decimal_comma="decimal comma" in seen["notation"],
+        )
+
+
+def read_context(latexes: Iterable[str]) -> Context:
+    """Give it every formula of a paper, even a lone inline `d`: that shows that d is a symbol."""
+    survey = _Survey()
+    for latex in latexes:
+        try:
+            survey.add(nest(latex))
+        except LatexError:
+            continue
+    return survey.context()

@@ -1,0 +1,283 @@
+"""Sums, products and factors. As physicists mean it: `a/bc` is a/(bc), `\\sin\\omega t` is sin(wt)."""
+
+from . import enclosures, functions, leibniz, operators, tree
+from . import vocabulary as words
+from .cursor import Cursor
+from .spelling import read_spelling
+from .symbols import raised, read_symbol
+from .tokens import Token, split
+from .tree import OPERAND, Node
+
+_BIG = {"\\sum": "sum", "\\prod": "product", "\\int": "integral"}
+_OPERATOR_SIGNS = ("\\partial", "\\nabla")
+_STARTS = frozenset([*_BIG, *_OPERATOR_SIGNS, *words.ACCENTS, *words.ARITY, "\\infty", "\\dots", "\\begin"]) - {
+    "_", "^", "\\pmod",
+}  # fmt: skip
+_COMPARISONS = {"=": "Eq", "~": "Eq", "!=": "Ne", "<<": "<", ">>": ">"}
+_MAX_FACTORIAL = 170
+
+
+def read(outer: Cursor, tokens: list[Token]) -> Node:
+    """All of `tokens`: an expression, a list of them, or a relation such as a limit's x = 0."""
+    tokens = [token for token in tokens if token.text not in ("\\quad", "&", "\\\\")]
+    if len(parts := split(tokens, ",", ";")) > 1:
+        return tree.apply("group", *(read(outer, part) for part in parts))
+    cursor = outer.inside(tokens)
+    sides = [_modular(cursor)]
+    claims = []
+    while sign := cursor.take(*words.RELATIONS):
+        sides.append(_modular(cursor))
+        claims.append(comparison(words.RELATIONS[sign.text], *sides[-2:]))
+    if cursor.peek():
+        raise cursor.error("an operator")
+    return tree.apply("And", *claims) if len(claims) > 1 else claims[0] if claims else sides[0]
+
+
+def comparison(relation: str, left: Node, right: Node) -> Node:
+    if relation == "in" and right.head in ("interval", "group") and len(right.args) == 2:
+        return tree.apply("And", tree.apply("<=", right.args[0], left), tree.apply("<=", left, right.args[1]))
+    if relation in ("in", "propto", "->", "<-"):
+        return tree.call({"in": "element", "propto": "proportional"}.get(relation, "tends"), left, right)
+    return tree.apply(_COMPARISONS.get(relation, relation), left, right)
+
+
+def _at_modulus(cursor: Cursor) -> bool:
+    token = cursor.peek()
+    inner = token.args[0] if token and token.text == "(" and token.args else []
+    return cursor.sees("\\bmod", "\\pmod", "mod") or (bool(inner) and inner[0].text in ("\\bmod", "mod"))
+
+
+def _at_mod_function(cursor: Cursor) -> bool:
+    bracket = cursor.peek(1)
+    return cursor.sees("mod", "\\bmod") and bool(bracket and bracket.args and len(split(bracket.args[0], ",")) == 2)
+
+
+def _modular(cursor: Cursor) -> Node:
+    node = _sum(cursor)
+    if not _at_modulus(cursor):
+        return node
+    token = cursor.tokens[cursor.at]
+    cursor.at += 1
+    modulus = read(cursor, token.args[0][token.text == "(" :]) if token.args else _sum(cursor)
+    return tree.apply("Mod", node, modulus)
+
+
+def signed(sign: Token | None, node: Node) -> Node:
+    if sign and sign.text in ("\\pm", "\\mp"):
+        node = tree.multiply([tree.EITHER_SIGN, node])
+    return tree.negate(node) if sign and sign.text in ("-", "\\mp") else node
+
+
+def _sum(cursor: Cursor) -> Node:
+    terms: list[Node] = []
+    while not terms or cursor.sees(*words.SIGNS):
+        sign, second = cursor.take(*words.SIGNS), cursor.take(*words.SIGNS)
+        if sign and second and sign.text == second.text and sign.end < second.start - 1:
+            second = None  # The sign was repeated across a line break.
+        terms.append(signed(sign, signed(second, term(cursor))))
+    if len(terms) == 1:
+        return terms[0]
+    if any(tree.holds(part, OPERAND) for part in terms):
+        terms = [part if tree.holds(part, OPERAND) else tree.multiply([part, OPERAND]) for part in terms]
+    return Node("+", tuple(terms))
+
+
+def starts_factor(cursor: Cursor) -> bool:
+    token = cursor.peek()
+    if not token or (_at_modulus(cursor) and not _at_mod_function(cursor)):
+        return False
+    return token.is_letter or token.is_number or bool(token.closer) or token.text in (*_STARTS, "\\bmod")
+
+
+def _composed(factors: list[Node]) -> Node:
+    """The product, in which an operator acts on all that follows it."""
+    for k in range(len(factors) - 2, -1, -1):
+        if tree.is_operator(factors[k]):
+            factors = [*factors[:k], tree.act(factors[k], tree.multiply(factors[k + 1 :]))]
+    return tree.multiply(factors)
+
+
+def _run(cursor: Cursor) -> list[Node]:
+    """Factors that stand side by side, and their denominators."""
+    factors = [factor(cursor)]
+    while True:
+        if cursor.take("/"):
+            below = denominator(cursor, len(factors) == 1 and factors[0].is_number)
+            keep = max((k + 1 for k, part in enumerate(factors[:-1]) if tree.is_operator(part)), default=0)
+            factors = [*factors[:keep], tree.apply("/", tree.multiply(factors[keep:]), below)]
+        elif starts_factor(cursor):
+            if factors[-1].is_number and factors[-1] != tree.IMAGINARY and cursor.tokens[cursor.at].is_number:
+                raise cursor.error("an operator between two numbers")
+            factors.append(factor(cursor))
+        else:
+            return factors
+
+
+def term(cursor: Cursor) -> Node:
+    factors = _run(cursor)
+    while sign := cursor.take(*words.TIMES):
+        minus = cursor.take(*words.SIGNS)
+        following = _run(cursor)
+        following = [signed(minus, following[0]), *following[1:]]
+        left, right = _composed(factors), _composed(following)
+        is_directed = tree.is_vector(left) and tree.is_vector(right)
+        if sign.text != "*" and (is_directed or (sign.text == "\\times" and _is_hatted(left) and _is_hatted(right))):
+            factors = [tree.apply("dot" if sign.text == "\\cdot" else "cross", left, right)]
+        else:
+            factors = [*factors, *following] if tree.is_operator(left) else [left, *following]
+    return _composed(factors)
+
+
+def _is_hatted(node: Node) -> bool:
+    return tree.is_vector(node) or (node.is_name and node.head.endswith("_hat"))
+
+
+def plain_follows(cursor: Cursor) -> bool:
+    """A number, a root or a symbol with no dot comes next."""
+    token = cursor.peek()
+    if (
+        not token
+        or not starts_factor(cursor)
+        or functions.name_at(cursor)
+        or leibniz.with_slash(cursor.tokens, cursor.at)
+    ):
+        return False
+    if spelling := read_spelling(cursor.tokens, cursor.at):
+        is_exponential = spelling.name == "e" and bool(spelling.above)
+        is_differential = spelling.name == "d" and bool(read_spelling(cursor.tokens, spelling.end))
+        return not (spelling.dots or spelling.is_vector or is_exponential or is_differential)
+    return token.text == "\\sqrt"
+
+
+def denominator(cursor: Cursor, after_number: bool) -> Node:
+    sign = cursor.take("-")
+    factors = [factor(cursor)]
+    start = cursor.at
+    while plain_follows(cursor) and not cursor.tokens[cursor.at].spaced:
+        before = cursor.at
+        found = factor(cursor)
+        is_state = (tree.names(found) or [""])[0] in cursor.scope.differentiated and not starts_factor(cursor)
+        if is_state or tree.holds(found, OPERAND):
+            cursor.at = before
+            break
+        factors.append(found)
+    is_coefficient = after_number and factors[0].is_number and tree.PI not in factors
+    if is_coefficient and (len(factors) > 2 or factors[-1].args):
+        # 1/2 mv^2 is half of mv^2, though 1/2m is one over 2m.
+        cursor.at, factors = start, factors[:1]
+    return signed(sign, tree.multiply(factors))
+
+
+def factor(cursor: Cursor) -> Node:
+    if not starts_factor(cursor):
+        raise cursor.error("a number, a symbol or a bracket")
+    cursor.scope.descend(cursor.tokens[cursor.at])
+    node = _atom(cursor)
+    while True:
+        if cursor.sees("^", "_"):
+            below, above = cursor.scripts()
+            if below:
+                node = _evaluated(node, below, above, cursor)
+            elif above:
+                node = raised(node, above, cursor, read)
+        elif cursor.sees("|", "\\rvert") and not cursor.tokens[cursor.at].args and is_script(cursor.peek(1)):
+            is_enclosed = bool(cursor.tokens[cursor.at - 1].args) and cursor.tokens[cursor.at - 1].text not in "^_"
+            cursor.at += 1
+            below, above = cursor.scripts()
+            if not below or (above and not is_enclosed):
+                raise cursor.error("brackets around what the bar evaluates")
+            node = _evaluated(node, below, above, cursor)
+        elif cursor.take("'"):
+            node = tree.derivative(node, tree.PRIME)
+        elif cursor.sees("!"):
+            if not tree.names(node) and not (node.head.isdigit() and float(node.head) <= _MAX_FACTORIAL):
+                raise cursor.error("a small whole number before the factorial")
+            node = tree.apply("factorial", node)
+            cursor.at += 1
+            if cursor.sees("!"):
+                raise cursor.error("a single factorial")
+        elif cursor.take("\\degree"):
+            node = tree.multiply([node, tree.apply("/", tree.PI, Node("180"))])
+        elif cursor.take("\\%"):
+            node = tree.apply("/", node, Node("100"))
+        else:
+            cursor.scope.depth -= 1
+            return node
+
+
+def is_script(token: Token | None) -> bool:
+    return token is not None and token.text in ("_", "^")
+
+
+def _evaluated(node: Node, below: list[Token], above: list[Token], cursor: Cursor) -> Node:
+    """A subscript on a bracket or a bar: a place, two limits, a derivative or an index."""
+    cursor.scope.subscripts += 1
+    place = read(cursor, below)
+    cursor.scope.subscripts -= 1
+    if above:
+        return tree.call("between", node, place, read(cursor, above))
+    axes = {axis for _, axis in cursor.scope.context.partials}
+    if all(token.text in axes for token in below):
+        return tree.derivative(node, *(Node(token.text) for token in below))
+    return tree.apply("call" if place.head == "Eq" or place.is_number or node.head == "diff" else "index", node, place)
+
+
+def _atom(cursor: Cursor) -> Node:
+    token = cursor.tokens[cursor.at]
+    if found := leibniz.with_slash(cursor.tokens, cursor.at):
+        cursor.at = found.end
+        return operators.derivative(cursor, found)
+    if _at_mod_function(cursor):
+        cursor.at += 2
+        return tree.apply("Mod", *read(cursor, cursor.tokens[cursor.at - 1].args[0]).args)
+    if name := functions.name_at(cursor):
+        return functions.applied(cursor, name)
+    if spelling := read_spelling(cursor.tokens, cursor.at):
+        operand = read_spelling(cursor.tokens, spelling.end)
+        if spelling.name == "Delta" and operand and operand.name in cursor.scope.context.laplacians:
+            cursor.at = spelling.end
+            inner = tree.apply("laplacian", factor(cursor))
+            return tree.apply("laplacian", inner) if spelling.above else inner
+        return read_symbol(cursor, spelling, read)
+    cursor.at += 1
+    if token.is_number:
+        whole = token.text.isdigit()
+        return Node((token.text.lstrip("0") or "0") if whole else token.text)
+    if token.text == "\\frac":
+        if found := leibniz.as_fraction(*token.args):
+            return operators.derivative(cursor, found)
+        return tree.apply("/", *(read(cursor, part) for part in token.args))
+    if token.text in _OPERATOR_SIGNS:
+        return operators.partial(cursor) if token.text == "\\partial" else operators.nabla(cursor)
+    if token.text in _BIG:
+        return operators.big(cursor, _BIG[token.text])
+    if token.text == "\\begin":
+        return enclosures.environment(cursor, token)
+    if token.closer:
+        return enclosures.bracket(cursor, token)
+    return _command(cursor, token)
+
+
+def _command(cursor: Cursor, token: Token) -> Node:
+    if token.text in ("\\infty", "\\dots"):
+        return tree.INFINITY if token.text == "\\infty" else tree.DOTS
+    if token.text in ("\\vec", "\\hat") and [part.text for part in token.args[0]] == ["\\nabla"]:
+        return operators.nabla(cursor)
+    if token.text in ("\\overset", "\\underset") or not token.args:
+        cursor.at -= 1
+        raise cursor.error("a symbol that the grammar knows")
+    parts = [read(cursor, part) for part in token.args]
+    if token.text == "\\sqrt":
+        return (
+            tree.apply("sqrt", *parts)
+            if len(parts) == 1
+            else tree.apply("**", parts[0], tree.apply("/", tree.ONE, parts[1]))
+        )
+    if token.text == "\\binom":
+        return tree.apply("binomial", *parts) if tree.names(parts[0]) else tree.call("choose", *parts)
+    if token.text in ("\\underbrace", "\\overbrace"):
+        cursor.scope.remarks += [cursor.scope.latex[s[0].start : s[-1].end] for s in cursor.scripts() if s]
+        return parts[0]
+    if token.text in words.DOTS:
+        return tree.derivative(parts[0], *[tree.DOT] * words.DOTS[token.text])
+    return tree.apply("mean", *parts) if token.text == "\\bar" else tree.call(token.text[1:] + "_of", *parts)

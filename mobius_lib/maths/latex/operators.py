@@ -1,0 +1,109 @@
+"""Derivatives, nablas, sums and integrals: signs that act on what follows them."""
+
+from . import expressions, leibniz, tree
+from .cursor import Cursor
+from .spelling import read_spelling
+from .symbols import read_symbol
+from .tokens import Token, split
+from .tree import OPERAND, Node
+
+
+def derivative(cursor: Cursor, found: leibniz.Leibniz) -> Node:
+    by = []
+    for variable in found.by:
+        inner = cursor.inside(variable)
+        spelling = read_spelling(variable, 0)
+        by.append(read_symbol(inner, spelling, expressions.read) if spelling else expressions.read(cursor, variable))
+    if not found.body:
+        return _acting(cursor, tree.derivative(OPERAND, *by), tight=False)
+    node = tree.derivative(expressions.read(cursor, found.body), *by)
+    bracket = cursor.peek()
+    if bracket and bracket.text == "(" and bracket.args and _is_place(bracket.args[0], by):
+        cursor.at += 1
+        return tree.apply("call", node, *(expressions.read(cursor, part) for part in split(bracket.args[0], ",")))
+    return node
+
+
+def _is_place(tokens: list[Token], by: list[Node]) -> bool:
+    """Whether the bracket after a derivative says where it is taken."""
+    spelling = read_spelling(tokens, 0)
+    is_single = len(tokens) == 1 or (spelling is not None and spelling.end == len(tokens) and not spelling.above)
+    return is_single or any(token.text in (",", "=") for token in tokens)
+
+
+def _acting(cursor: Cursor, operator: Node, tight: bool) -> Node:
+    """A tight operator takes the next factor. Others take a bracket, or else wait for the rest of the product."""
+    token = cursor.peek()
+    if token and expressions.starts_factor(cursor) and (tight or (token.text in ("(", "[", "\\{") and token.closer)):
+        before = cursor.at
+        operand = expressions.factor(cursor)
+        if tree.is_operator(operand) or not (
+            cursor.sees("\\partial", "\\nabla", "\\frac") and _ends_in_operator(cursor)
+        ):
+            return tree.act(operator, operand)
+        cursor.at = before
+    return operator
+
+
+def _ends_in_operator(cursor: Cursor) -> bool:
+    """Whether a bare d/dx comes next, as in d/dx (1 - x^2) d/dx."""
+    token = cursor.tokens[cursor.at]
+    found = leibniz.as_fraction(*token.args) if token.text == "\\frac" else None
+    return found is not None and not found.body
+
+
+def partial(cursor: Cursor) -> Node:
+    below, above = cursor.scripts()
+    if not below:
+        raise cursor.error("a subscript or a denominator for the partial derivative")
+    inner = cursor.inside([token for token in below if token.text != ","])
+    by = []
+    while inner.peek():
+        if spelling := read_spelling(inner.tokens, inner.at):
+            inner.at = spelling.end
+            by += [Node(spelling.name)] * ((spelling.above and leibniz.order_of(spelling.above[0])) or 1)
+            if (
+                spelling.subscript is None
+                or spelling.primes
+                or (spelling.above and not leibniz.order_of(spelling.above[0]))
+            ):
+                raise cursor.error("a plain variable to differentiate by")
+        else:
+            raise inner.error("a variable to differentiate by")
+    order = leibniz.order_of(above) if above else len(by)
+    if not order or (order != len(by) and len(by) > 1):
+        raise cursor.error("a whole number as the derivative's order")
+    return _acting(cursor, tree.derivative(OPERAND, *by * (order // len(by))), tight=True)
+
+
+def nabla(cursor: Cursor) -> Node:
+    below, above = cursor.scripts()
+    order = leibniz.order_of(above) if above else 1
+    if order not in (1, 2, 4):
+        raise cursor.error("a power of 2 or 4 on the nabla")
+    if order == 1 and (sign := cursor.take("\\cdot", "\\times")):
+        head = "div" if sign.text == "\\cdot" else "curl"
+        return _acting(cursor, tree.apply(head, OPERAND), tight=False)
+    marks = [tree.call("along", expressions.read(cursor, below))] if below and below[0].text != "\\perp" else []
+    operator = tree.apply("grad" if order == 1 else "laplacian", OPERAND, *marks)
+    return _acting(cursor, tree.repeated(operator, max(order // 2, 1)), tight=True)
+
+
+def big(cursor: Cursor, head: str) -> Node:
+    scope = cursor.scope
+    below, above = cursor.scripts()
+    scope.subscripts += head != "integral"
+    limits = [expressions.read(cursor, limit) for limit in (below, above) if limit]
+    scope.subscripts -= head != "integral"
+    scope.integrals += head == "integral"
+    body = expressions.signed(cursor.take("-"), expressions.term(cursor))
+    scope.integrals -= head == "integral"
+    if head == "integral":
+        measure = next((name for name in tree.names(body) if name.startswith("d_")), None)
+        if measure is None:
+            return tree.apply(head, body, *limits)
+        body = tree.without(body, Node(measure))
+        return tree.apply(head, body, Node(measure[2:]), *limits)
+    if len(limits) == 2 and limits[0].head == "Eq":
+        return tree.apply(head, body, *limits[0].args, limits[1])
+    return tree.apply(head, body, *limits)

@@ -1,0 +1,237 @@
+"""What a symbol means where it stands: a name, a constant, a derivative, an indexed value or a call."""
+
+from collections.abc import Callable
+
+from . import tree
+from . import vocabulary as words
+from .context import DUMMY_INDICES, TIMES, axis_letters, lone_spelling
+from .cursor import Cursor, Scope
+from .naming import script_name
+from .spelling import Spelling, read_spelling
+from .tokens import Token, split, walk
+from .tree import Node
+
+Reader = Callable[[Cursor, list[Token]], Node]
+_BESSEL = {"J": "besselj"}
+_RESERVED = {"inf": "inf_", "True": "True_", "False": "False_"}
+
+
+def _base(spelling: Spelling, scope: Scope) -> str:
+    if spelling.name in scope.context.distinct:
+        if spelling.letter.font == "script":
+            return spelling.base + "_cal"
+        if spelling.letter.text.startswith("\\var"):
+            return spelling.letter.text[1:]
+    return _RESERVED.get(spelling.base, spelling.base)
+
+
+def _prefixed(cursor: Cursor, sign: Spelling) -> tuple[str, Spelling] | None:
+    """A d, a Delta or a first letter, with the symbol that it is part of."""
+    scope, context = cursor.scope, cursor.scope.context
+    body = read_spelling(cursor.tokens, sign.end)
+    if not body or not sign.is_plain or body.letter.is_word or body.name == "pi":
+        return None
+    alone = len(cursor.tokens) == body.end and cursor.at == 0 and scope.depth == 1
+    if sign.base == "d":
+        certain = sign.letter.font == "upright" or scope.integrals or body.name in context.differentials
+        likely = (body.name == "t" or alone or body.base == "W") and "d" not in context.symbols
+        in_form = scope.is_differential_form and (body.base in ("t", "W", "B") or "d" not in context.symbols)
+        if (certain or likely or in_form) and (scope.integrals or not sign.above):
+            return "d_", body
+    elif sign.above:
+        return None
+    elif sign.base == "Delta":
+        is_detuning = "Delta" in context.symbols and body.base not in ("t", "x")
+        if f"Delta_{body.name}" in context.increments or not is_detuning:
+            return "Delta_", body
+    elif f"{sign.base}_{body.name}" in context.increments:
+        return "delta_", body
+    elif sign.base + body.base in context.multi_letter and sign.letter.end == body.letter.start:
+        return sign.base, body
+    return None
+
+
+def _is_imaginary(spelling: Spelling, cursor: Cursor) -> bool:
+    scope, name = cursor.scope, spelling.base
+    if name not in ("i", "j") or not spelling.is_plain or scope.subscripts:
+        return False
+    if name not in scope.context.imaginary or (len(cursor.tokens) == 1 and scope.depth == 1):
+        return False
+    after = cursor.tokens[spelling.end].text if spelling.end < len(cursor.tokens) else ""
+    return name not in scope.indices or bool(scope.exponents) or after in ("\\hbar", "\\frac", "\\partial", "\\omega")
+
+
+def _is_euler(spelling: Spelling, scope: Scope) -> bool:
+    if spelling.base != "e" or not spelling.is_plain or len(spelling.above) != 1:
+        return False
+    exponent = spelling.above[0]
+    is_charge = len(exponent) == 1 and (exponent[0].text in ("2", "3", "4", "*"))
+    return spelling.letter.font == "upright" or not is_charge
+
+
+def _is_time_level(script: list[Token]) -> bool:
+    return script[0].text in DUMMY_INDICES and (len(script) == 1 or script[1].text in ("+", "-"))
+
+
+def is_call(spelling: Spelling, name: str, cursor: Cursor, opens_statement: bool) -> bool:
+    """Whether the round bracket at the cursor holds arguments, and not a factor."""
+    bracket, scope, context = cursor.peek(), cursor.scope, cursor.scope.context
+    if bracket and bracket.text == "\\{" and bracket.args and spelling.letter.font == "script":
+        return True
+    if not bracket or bracket.text != "(" or not bracket.args or not bracket.args[0]:
+        return False
+    inner = bracket.args[0]
+    texts = [token.text for token in inner]
+    if "," in texts or ";" in texts or any(text in words.RELATIONS for text in texts):
+        return True
+    after = cursor.peek(1)
+    is_known = name in context.functions or spelling.base in context.families
+    argument = lone_spelling(inner)
+    if argument or (len(inner) == 1 and inner[0].is_number) or texts == ["\\infty"]:
+        if argument and (argument.dots or argument.name == name) and name not in context.defined:
+            return name in ("f", "F", "g", "R") and name not in context.symbols
+        if spelling.above and not is_known:
+            return False
+        return is_known or not (after and after.text == "^") or texts[0] in ("t", "x", "0")
+    inside = {found.name for level in walk(inner) for k in range(len(level)) if (found := read_spelling(level, k))}
+    if name in inside:
+        return False
+    is_sum = any(text in words.SIGNS for text in texts[1:])
+    takes = context.arguments_of(name)
+    if opens_statement and not after and not is_sum:
+        return True
+    if takes & TIMES and len(takes) == 1:
+        # A quantity that evolves is shifted in time, or else multiplies the bracket.
+        return texts[0] in ("t", "\\tau") or (
+            not is_sum and name not in scope.bare and not (after and after.text == "^")
+        )
+    if is_known:
+        is_formula = spelling.base in context.families or (name in context.defined and name not in scope.bare)
+        return is_formula or (
+            name not in scope.bare and (not is_sum or bool(takes & inside) or name not in context.symbols)
+        )
+    if spelling.base in ("f", "F") and not is_sum and name not in context.symbols and spelling.below:
+        return True
+    is_conventional = name in ("f", "O", "F", "Gamma", "Theta", "delta") or bessel_order(spelling) is not None
+    is_shifted = texts[0] == "t" and name in ("x", "y", "u", "eta", "xi", "delta") and name not in scope.bare
+    return is_shifted or (is_conventional and name not in context.symbols and name not in scope.bare and (
+        name in ("f", "O") or not scope.differentiated or bool(inside & TIMES)))  # fmt: skip
+
+
+def bessel_order(spelling: Spelling) -> str | None:
+    order = spelling.subscript
+    return order if spelling.base in _BESSEL and order and (order.isdigit() or order in ("n", "m", "nu")) else None
+
+
+def _called(head: Node, spelling: Spelling, arguments: list[Node], scope: Scope) -> Node:
+    context, name = scope.context, spelling.name
+    if len(arguments) == 1 and head.is_name and name not in context.defined:
+        if order := bessel_order(spelling):
+            return tree.apply(_BESSEL[spelling.base], Node(order), *arguments)
+        if name == "delta" and not tree.is_vector(arguments[0]) and "delta" not in context.symbols:
+            return tree.apply("DiracDelta", *arguments)
+    return tree.apply("call", head, *arguments)
+
+
+def _head(cursor: Cursor, spelling: Spelling, prefix: str, read: Reader) -> tuple[Node, str, list[list[Token]]]:
+    """The symbol without its powers and arguments, its name, and the superscripts that are left."""
+    scope, context = cursor.scope, cursor.scope.context
+    subscript, powers, by = spelling.subscript, list(spelling.above), []
+    accents, labels, indices = list(spelling.accents), list(spelling.labels), []
+    axes = axis_letters(subscript)
+    if axes and all((spelling.base, axis) in context.partials for axis in axes) and not prefix:
+        subscript, by = "", [Node(axis) for axis in axes]
+    if subscript is None:
+        indices = split(spelling.below, ",", ";")
+    if spelling.base in context.stepped and powers and _is_time_level(powers[0]):
+        level = powers.pop(0)
+        if len(level) == 1 and not indices:
+            labels.append(level[0].text)
+        else:
+            indices.append(level)
+    is_starred = bool(powers) and powers[0][0].text == "*"
+    conjugates = is_starred and (spelling.base in ("psi", "Psi") or (context.is_complex and spelling.base != "m"))
+    if is_starred:
+        powers = [powers[0][1:], *powers[1:]] if powers[0][1:] else powers[1:]
+        labels += [] if conjugates else ["star"]
+    is_unit = spelling.is_vector and accents == ["hat"]
+    name = "_".join(filter(None, [prefix + _base(spelling, scope), *([] if is_unit else accents), subscript, *labels]))
+    is_stepped_copy = bool(indices) and any(f"{spelling.base}_{k}" in context.primed for k in DUMMY_INDICES)
+    if spelling.name in context.primed or prefix or is_stepped_copy:
+        name += "_prime" * spelling.primes
+    else:
+        by += [tree.PRIME] * spelling.primes
+    head = Node(name)
+    if spelling.is_vector:
+        head = tree.apply("unit_vec" if is_unit else "vec", head)
+    if indices:
+        scope.subscripts += 1
+        head = tree.apply("index", head, *(read(cursor, part) for part in indices))
+        scope.subscripts -= 1
+    head = tree.derivative(head, *by, *[tree.DOT] * spelling.dots)
+    return tree.apply("conjugate", head) if conjugates else head, name, powers
+
+
+def _note_spelling(name: str, cursor: Cursor, first: Token, spelling: Spelling) -> None:
+    """Keep how the paper prints the name, where the tokens show it without a power or a derivative."""
+    scope = cursor.scope
+    if not (spelling.above or spelling.dots or spelling.primes) and name.endswith(spelling.subscript or name):
+        latex = scope.latex[first.start : cursor.tokens[spelling.end - 1].end].strip()
+        if latex.count("{") == latex.count("}") and first.font in ("", "script") and spelling.subscript is not None:
+            scope.printed.setdefault(name, latex)
+
+
+def raised(base: Node, script: list[Token], cursor: Cursor, read: Reader) -> Node:
+    """`base` with a superscript."""
+    texts = [token.text for token in script]
+    if texts == ["\\circ"]:
+        return tree.multiply([base, tree.apply("/", tree.PI, Node("180"))])
+    if texts == ["*"]:
+        return tree.apply("conjugate", base)
+    if texts and all(text == "'" for text in texts):
+        return tree.derivative(base, *[tree.PRIME] * len(texts))
+    if texts in (["\\dagger"], ["\\top"]) or (texts == ["T"] and (tree.is_vector(base) or base.head == "matrix")):
+        return tree.call("adjoint" if texts == ["\\dagger"] else "transpose", base)
+    exponent = read(cursor, script)
+    if tree.holds(base, tree.OPERAND) and exponent.head in ("2", "3", "4"):
+        return tree.repeated(base, int(exponent.head))
+    return tree.apply("**", base, exponent)
+
+
+def read_symbol(cursor: Cursor, spelling: Spelling, read: Reader, may_call: bool = True) -> Node:
+    scope, first = cursor.scope, cursor.tokens[cursor.at]
+    opens_statement = cursor.at == 0 and scope.depth == 1 and first.start <= scope.start
+    prefix, spelling = _prefixed(cursor, spelling) or ("", spelling)
+    is_imaginary = not prefix and _is_imaginary(spelling, cursor)
+    cursor.at = spelling.end
+    if not prefix and _is_euler(spelling, scope):
+        scope.exponents += 1
+        exponent = read(cursor, spelling.above[0])
+        scope.exponents -= 1
+        return tree.apply("exp", exponent)
+    if is_imaginary or (spelling.name == "pi" and not prefix):
+        node, powers = tree.IMAGINARY if is_imaginary else tree.PI, spelling.above
+    else:
+        node, name, powers = _head(cursor, spelling, prefix, read)
+        _note_spelling(name, cursor, first, spelling)
+        if may_call and is_call(spelling, name, cursor, opens_statement):
+            bracket = cursor.tokens[cursor.at]
+            cursor.at += 1
+            arguments = [read(cursor, part) for part in split(bracket.args[0], ",", ";")]
+            if node.head == "conjugate":
+                node = tree.apply("conjugate", _called(node.args[0], spelling, arguments, scope))
+            else:
+                node = _called(node, spelling, arguments, scope)
+        elif (bracket := cursor.peek()) and bracket.text == "[" and bracket.args and _is_sample(bracket.args[0]):
+            cursor.at += 1
+            step = bracket.args[0]
+            node = Node(f"{name}_{script_name(step)}") if len(step) == 1 and node.is_name else tree.apply(
+                "index", node, read(cursor, step))  # fmt: skip
+    for script in powers:
+        node = raised(node, script, cursor, read)
+    return node
+
+
+def _is_sample(tokens: list[Token]) -> bool:
+    """The n or n + 1 of x[n + 1]."""
+    return len(tokens) in (1, 3) and _is_time_level(tokens) and (len(tokens) == 1 or tokens[2].text.isdigit())
