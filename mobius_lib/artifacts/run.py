@@ -5,6 +5,10 @@ from typing import Literal
 from .base import Artifact, Confidence, Expression, Record
 from .model import Family
 
+Stop = Literal["event", "domain", "singular", "budget"]
+"""Why a run ended before its axis did: a terminal event, the edge of the equations' domain, a singularity, or the
+work budget."""
+
 
 class PrimitiveParameter(Record):
     value: float | None
@@ -47,6 +51,7 @@ class RunResult(Artifact):
     settings: dict[str, float | int | str] = {}
     metrics: dict[str, float] = {}
     notes: list[str] = []
+    stop: Stop | None = None
     error_logs: list[str] = []
     loop_count: int = 1
     figures: list[str] = []

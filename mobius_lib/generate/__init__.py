@@ -1,0 +1,1 @@
+"""The primitive generator: from a model to its simulator."""

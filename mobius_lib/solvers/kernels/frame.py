@@ -1,0 +1,78 @@
+"""What every simulator has: overrides, a result and a command line."""
+
+import sys
+import zipfile
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+Array = Any
+
+
+class Given:
+    """Looks each value up among the overrides, and falls back on the paper's."""
+
+    def __init__(self, overrides: dict[str, float]) -> None:
+        self.overrides = overrides
+        self.values: dict[str, Any] = {}
+
+    def __call__(self, name: str, default: Any = None) -> Any:
+        value = self.values[name] = self.overrides.get(name, default)
+        return None if value is None else np.asarray(value * 1.0)[()]
+
+    def require(self) -> None:
+        if missing := [name for name, value in self.values.items() if value is None]:
+            raise ValueError(f"the paper gives no value for {', '.join(missing)}; pass {missing[0]}=NUMBER")
+
+
+class Result:
+    def __init__(self) -> None:
+        self.arrays: dict[str, Array] = {}
+        self.dims: dict[str, list[str]] = {}
+        self.metrics: dict[str, float] = {}
+        self.notes: list[str] = []
+        self.stop: str | None = None  # why the run ended before its axis did
+
+    def add(self, axes: dict[str, Array], fields: dict[str, Array]) -> None:
+        self.arrays |= {name: np.ravel(points) for name, points in axes.items()}
+        for name, values in fields.items():
+            self.arrays[name] = np.broadcast_to(values, [np.size(points) for points in axes.values()]) * 1
+            self.dims[name] = list(axes)
+
+
+def save_arrays(arrays: dict[str, Array], file: Any) -> None:
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, values in arrays.items():
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as entry:
+                np.save(entry, np.ascontiguousarray(values))
+
+
+def run_model(simulate: Callable, defaults: dict, overrides: dict[str, float], settings: dict) -> Result:
+    if unknown := sorted(settings.keys() - defaults.keys()):
+        raise ValueError(f"there is no setting {unknown[0]}; there are {', '.join(defaults)}")
+    given, result = Given(overrides), Result()
+    with np.errstate(all="ignore"):
+        simulate(given, defaults | settings, result)
+    if unknown := sorted(overrides.keys() - given.values.keys()):
+        raise ValueError(f"the model has no {unknown[0]}; it has {', '.join(given.values)}")
+    return result
+
+
+def run_command_line(simulate: Callable, defaults: dict) -> None:
+    words, overrides, flags = iter(sys.argv[1:]), {}, {}
+    try:
+        for word in words:
+            name, _, value = word.partition("=")
+            if name in ("-h", "--help"):
+                return print(__doc__, "Settings:", defaults)
+            if name.startswith("--"):
+                flags[name[2:]] = value or next(words, "")
+            else:
+                overrides[name] = float(value)
+        out = flags.pop("out", "result.npz")
+        result = run_model(simulate, defaults, overrides, {name: float(value) for name, value in flags.items()})
+        save_arrays(result.arrays, out)
+    except (ValueError, ArithmeticError, OSError) as error:
+        sys.exit(f"error: {error}")
+    print(*result.notes, f"wrote {', '.join(result.arrays)} to {out}", sep="\n")

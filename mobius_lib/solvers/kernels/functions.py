@@ -1,0 +1,79 @@
+"""Sums, integrals and sampling, for any family's expressions."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import special  # noqa: F401 (printed expressions call it)
+from scipy.integrate import quad_vec
+
+from .frame import Array
+
+
+def add_up(term: Callable, low: Array, high: Array) -> Array:
+    """A sum. An endless one stops when 20 terms in a row are negligible, or else is extrapolated from 4,000."""
+    if np.any(np.isneginf(low)):
+        return add_up(term, np.minimum(high, 0), high) + add_up(lambda k: term(-k), 1 - np.minimum(high, 0), np.inf)
+    endless, first = np.any(np.isinf(high)), np.ceil(np.min(low))
+    if not endless and np.max(high) - first > 1e6:
+        raise ValueError("a sum has more than a million terms")
+    total, quiet, partial = 0.0, 0, []
+    for k in np.arange(first, first + 4000 if endless else np.floor(np.max(high)) + 1):
+        step = np.where((low <= k) & (k <= high), term(k), 0)
+        if quiet and not np.all(np.isfinite(step)) and endless:
+            return total  # powers and factorials overflow long after the series has converged
+        total = total + step
+        quiet = quiet + 1 if np.all(~(abs(step) > 1e-13 * np.max(abs(np.nan_to_num(total))))) else 0
+        if endless and quiet == 20:
+            return total
+        if k - first in (999, 1999):
+            partial.append(total)
+    if not endless:
+        return total
+    before, after = partial[1] - partial[0], total - partial[1]
+    diverges = (abs(after) > 0.95 * abs(before)) & (abs(after) > 0.02 * np.max(abs(np.nan_to_num(total))))
+    # A tail that halves when the terms double is that of 1/k^2, and adds as much again.
+    return np.where(diverges, np.nan, total + np.where(abs(2 * after - before) < 0.01 * abs(before), after, 0))
+
+
+def multiply_out(factor: Callable, low: Array, high: Array) -> Array:
+    return np.real_if_close(np.exp(add_up(lambda k: np.log(factor(k) + 0j), low, high)), 1e6)
+
+
+def integral_of(body: Callable, low: Array, high: Array) -> Array:
+    """An integral, under a change of variable that tames singular ends and finds the scale of endless ones."""
+    if np.any(np.isinf(low)):
+        middle = 0.0 if np.any(np.isinf(high)) else high
+        rest = integral_of(body, middle, high) if np.any(np.isinf(high)) else 0
+        return rest - integral_of(body, middle, low)
+    if np.any(np.isinf(high)):
+        way = np.sign(high)
+
+        def stretched(u: float) -> Array:
+            return np.nan_to_num(body(low + way * np.exp(u)) * way * np.exp(u), posinf=0, neginf=0)
+
+        return quad_vec(stretched, -120, 120, epsrel=1e-9, norm="max", points=range(-100, 101, 4), limit=400)[0]
+
+    def eased(u: float) -> Array:
+        return body(low + (high - low) * np.sin(u) ** 2) * (high - low) * np.sin(2 * u)
+
+    total = quad_vec(lambda u: np.nan_to_num(eased(u)), 0, np.pi / 2, epsrel=1e-9, norm="max", limit=400)[0]
+    return np.where(low == high, 0, total + 0 * eased(0.7))  # no value inside means none for the integral
+
+
+def sample_finely(function: Callable, span: tuple, count: float) -> tuple[Array, Array]:
+    """Even samples, with more wherever a straight line between two would miss by a thousandth of the range."""
+    points = np.linspace(span[0], span[1], int(count) + 1)
+    values = function(points)
+    shown = np.where(np.isfinite(values), values, 0)
+    allowed = 1e-3 * abs(shown - shown[:, :1]).max(axis=1, keepdims=True) + 1e-9 * abs(shown[:, :1])
+    gaps = np.arange(len(points) - 1)
+    for _ in range(12):
+        middles = (points[gaps] + points[gaps + 1]) / 2
+        found = function(middles)
+        missed = np.any(abs(found - (values[:, gaps] + values[:, gaps + 1]) / 2) > allowed, axis=0)
+        if not missed.any() or len(points) + missed.sum() > 200_000:
+            break
+        gaps = gaps[missed]
+        points, values = np.insert(points, gaps + 1, middles[missed]), np.insert(values, gaps + 1, found[:, missed], 1)
+        gaps = (gaps + np.arange(len(gaps)) + [[0], [1]]).T.ravel()
+    return points, values
