@@ -13,8 +13,8 @@ MAX_FACTORS = 8
 _LETTER = r"[^\W\d_⁰¹²³⁴-⁹\u2e80-\ud7ff]"
 _PHRASE = re.compile(f"(?i:{'|'.join(map(re.escape, sorted(PHRASES, key=len, reverse=True)))})(?!{_LETTER})")
 _ATOM = re.compile(
-    r"[MRL](?:_\{(?:[⊙⊕]|sun|Jup)\}|[⊙☉⊕])|(?:wt|at|vol|mol|mass)\.?%|a\.u\.|A\.U\.|r\.p\.m\.|light-years?"
-    rf"|(?:U|tr)/min|[°º˚][CFK](?!{_LETTER})|′′|[%％‰°º˚℃℉′″]|(?:[µμ] ?|[kMm] (?=Ω))?{_LETTER}+"
+    r"μ_\{B\}|[MRL](?:_\{(?:[⊙⊕]|sun|Jup)\}|[⊙☉⊕])|(?:wt|at|vol|mol|mass)\.?%|a\.u\.|A\.U\.|r\.p\.m\.|light-years?"
+    rf"|(?:U|tr)/min|[°º˚][CFK](?!{_LETTER})|′′|[%％‰°º˚℃℉′″€£]|(?:[µμ] ?|[kMm] (?=Ω))?{_LETTER}+"
 )
 _POWER = re.compile(
     r" ?([⁻⁺]?[¹²³⁴⁵⁶])(?![⁰¹²³⁴-⁹])|\^[({]?([-−+]?\d)[)}]?|\*\*(-?\d)|( ?[-−–][1-4]|[23])(?![\w%]|[.,]\d)| (squared|cubed)"
@@ -64,9 +64,7 @@ def _factors(text: str, at: int, in_compound: bool) -> list[_Factor]:
     printed, end = atom[0], atom.end()
     code = PHRASES[printed.lower()] if phrase else _code(printed)
     power, raised = (3 if shape[1] == "cubic" else 2) if shape else 1, None
-    if code not in ("%", "Cel", "'", "''") and printed not in ("°", "º"):
-        raised = _POWER.match(text, end)
-    elif code == "Cel" and text.startswith("⁻¹", end):
+    if (code not in ("%", "Cel", "'", "''") and printed not in ("°", "º")) or (code == "Cel" and text.startswith("⁻¹", end)):
         raised = _POWER.match(text, end)
     if raised and raised[4] and _is_range(text, raised, printed):
         raised = None
@@ -126,6 +124,8 @@ def scan_unit(text: str, start: int = 0) -> tuple[str, int] | None:
 
 def _carries_on(text: str, factor: _Factor, previous: _Factor) -> bool:
     if re.compile(r" ?[=≈]|-[a-z]{3}|['’]\w").match(text, factor.end) or factor.code == previous.code:
+        return False
+    if previous.printed in ("in", "as", "us"):
         return False
     if factor.power < 0:
         return True

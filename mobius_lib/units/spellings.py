@@ -34,6 +34,7 @@ MHz Mhz | GHz Ghz | eV ev | kV KV kv | mV mv | kW KW | kJ KJ | kPa KPa | MPa Mpa
 {R_earth} R⊕ R_{⊕} | {M_jup} MJup M_{Jup} | {R_jup} RJup R_{Jup} | N.m Nm | Pa.s Pas | mPa.s mPas | N.s Ns | J.s Js
 N.m.s Nms | N.mm Nmm | kN.m kNm | mN.m mNm | kg.m kgm | eV.s eVs | V.s Vs | Ohm.m Ωm | Ohm.cm Ωcm | m[Hg] mHg
 um μ | V Vpp Vrms VDC Vdc | mV mVpp | /min bpm | g/m2 gsm | cm3/min sccm | U U | kg kilo kilos
+A AT | mmol mmols | mol mols | ku kD | {mu_B} μB µB μ_{B} | {EUR} € | {GBP} £
 m м | cm см | mm мм | km км | nm нм | um мкм | kg кг | g г | s с | ms мс | min мин | Hz Гц | kHz кГц | N Н | J Дж
 W Вт | V В | Ohm Ом | Pa Па | K К | eV эВ | rad рад
 """
@@ -64,7 +65,7 @@ PHRASES = {
     "light years": "[ly]", "light year": "[ly]", "electron volts": "eV", "astronomical units": "AU",
     "million years": "10*6.a", "billion years": "10*9.a", "arb. units": "{arb}", "arc sec": "''", "wt %": "%",
     "wt. %": "%", "at. %": "%", "vol %": "%", "mol %": "%", "weight percent": "%", "weight %": "%", "° c": "Cel",
-    "° f": "[degF]", "º c": "Cel", "m ⊙": "{M_sun}", "r ⊙": "{R_sun}", "l ⊙": "{L_sun}", "m ⊕": "{M_earth}",
+    "o c": "Cel", "gew-%": "%", "gew.-%": "%", "µ b": "{mu_B}", "μ b": "{mu_B}", "° f": "[degF]", "º c": "Cel", "m ⊙": "{M_sun}", "r ⊙": "{R_sun}", "l ⊙": "{L_sun}", "m ⊕": "{M_earth}",
 }  # fmt: skip
 COUNTED = {"counts": "{count}", "cycles": "{cycle}", "frames": "{frame}", "samples": "{sample}", "beats": "{count}"}
 """Units only above a stroke: 30 frames/s has a unit, and 30 frames is a count."""

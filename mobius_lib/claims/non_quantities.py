@@ -1,0 +1,98 @@
+"""Numbers that measure nothing: cross-references, citations, dates, isotopes, and digits inside names."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..units.flat import PROSE, Flat
+from .cues import Cues, ends_with
+
+if TYPE_CHECKING:
+    from .quantities import Quantity
+
+_LABEL = r"[(\[]?[0-9]+(?:\.[0-9]+)*(?: ?\([a-z]\)|[a-zA-Z]\b)?[)\]]?"
+_LABELS = re.compile(rf"{_LABEL}(?:(?:, ?|,? (?:and|or|to|&|und|et|y) | ?[-–] ?){_LABEL}(?![.,]?[0-9]| ?[%°]))*")
+_CITATION = re.compile(r"[0-9]{1,3}(?:(?:[,;] ?| ?[-–] ?)[0-9]{1,3})*(?:, [^\]]{1,20})?\]")
+_BRACKETED_LABEL = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,2})?[a-z]?(?:(?:, ?|[-–])[0-9]{1,3}[a-z]?)*\)")
+_ADDRESS = re.compile(
+    r"://|www\.|doi|arXiv:|@|\.(?:org|com|edu|py|txt|dat|pdf|cpp|csv|png)\b|10\.[0-9]{4}/", re.IGNORECASE
+)
+_CODE = re.compile(r"[0-9]+(?:\.[0-9]+){2,}|[0-9]+(?:[-‐][0-9]+){2,}|[0-9]{1,2}(?::[0-9]{2})+|0[0-9]+(?![.,][0-9])")
+_ORDINAL = re.compile(r"[0-9]+(?:-?(?:st|nd|rd|th)|\^\{(?:st|nd|rd|th)\}|[-‐ ]?(?:D|dim\w*)|[-‐](?:body|norm|axis))\b")
+# A catalogue number (HD 188753), or a subscript that the text has lost (H 2 S).
+_DESIGNATION = re.compile(r"\b(?:[A-Z]{2,4} [0-9]{4,}(?: [A-D])?|[A-HJ-Z] [0-9] [A-Z])$")
+_GIVEN = re.compile(r"[=≈≃∼~<>≤≥∈] ?[(\[{]?$")
+_YEAR = re.compile(r"1[6-9][0-9]{2}|20[0-4][0-9]")
+_ELEMENT_AFTER = re.compile(r" ?(?:He|Li|Be|Ne|Na|Mg|Al|Si|Cl|Ar|Ca|Fe|Co|Ni|Cu|Kr|Rb|Sr|Xe|Cs|Pb|Ra|Th|Pu|Am)\b")
+
+
+def pointer_end(flat: Flat, first: "Quantity", cues: Cues) -> int | None:
+    """Where a number is a label or part of a name, the end of it and of any others that it leads."""
+    text, start = flat.text, first.start
+    before = text[max(0, start - 24) : start]
+    is_prose = flat.styles[start] == PROSE
+    if re.search(r"[_^]\{[^{}]*$", before):
+        return text.find("}", start) + 1
+    if re.search(r"(?:[^\W\u2e80-\ud7ff]|[^\W\d_][-‐‑]|\w\.|\\)$", before) and not before.endswith(("-to-", "ca.")):
+        return _word_end(text, start) if is_prose else start + 1
+    if _GIVEN.search(before):
+        return None
+    word = text[text.rfind(" ", 0, start) + 1 : _word_end(text, start)]
+    if _ADDRESS.search(word):
+        return _word_end(text, start)
+    if (code := _CODE.match(text, start) or _ORDINAL.match(text, start)) and first.end <= code.end():
+        return code.end()
+    if is_prose and len(first.unit_printed) < 3 and _DESIGNATION.search(text, max(0, start - 6), first.end):
+        return first.end
+    has_unit = len(first.unit_printed) > 1 or (bool(first.unit_printed) and " " in text[start : first.end])
+    is_label = re.fullmatch(r"\(?[0-9]{1,4}(?:\.[0-9]{1,2})?", first.value_printed) and first.uncertainty_plus is None
+    if is_label and (reference := ends_with(cues.reference_before, text, start)):
+        is_sure = re.match(r"(?i)fig|tab|eq|sec|ref", reference[0])
+        if (is_sure or not (has_unit or first.unit_printed in ("%", "°"))) and (labels := _LABELS.match(text, start)):
+            return labels.end()
+    if before.endswith("[") and (citation := _CITATION.match(text, start)) and not citation[0].startswith("0"):
+        if is_prose or not re.search(r"(?:range|interval) \[$", before):
+            return citation.end()
+    if before.endswith("(") and is_prose and (label := _BRACKETED_LABEL.match(text, start)) and text[start] != "0":
+        if not has_unit:
+            return label.end()
+    if not first.unit_printed and first.value.is_integer():
+        is_day = first.value <= 31 and cues.month_after.match(text, first.end)
+        if is_day or ends_with(cues.month_before, text, start):
+            return first.end
+    return None
+
+
+def _word_end(text: str, at: int) -> int:
+    return re.compile(r"[^\s,;=\u2e80-\ud7ff\uff00-\uffef]*").match(text, at).end()  # type: ignore[union-attr]
+
+
+def is_quantity(flat: Flat, items: Sequence["Quantity"], cues: Cues) -> bool:
+    text, first, last = flat.text, items[0], items[-1]
+    before = text[max(0, first.start - 24) : first.start]
+    printed = text[first.start : last.end]
+    if _GIVEN.search(before):
+        return True
+    if re.fullmatch(r"(?:1[6-9]|20)?[0-9]0s|[1-7][spdf]|[0-9]+[a-dA-D]", printed):
+        return (
+            printed[-1] == "s"
+            and len(printed) < 4
+            and not re.search(r"the $", before)
+            and not re.match(r" (?:st|or|le|el|sh)", text[last.end :][:3])
+        )
+    if last.unit_printed:
+        return True
+    if all(_YEAR.fullmatch(item.value_printed) for item in items[:1]):
+        return cues.counted_after.match(text, last.end) is not None
+    if first.value_printed in ("π", "√2") and len(items) == 1:
+        return False
+    opens_line = not before.strip() or re.search(r"(?:[.:;] |\n)$", before)
+    if (
+        opens_line
+        and re.fullmatch(r"[0-9]{1,2}(?:\.[0-9])?", printed)
+        and re.match(r"[.)]| [A-Z]|$", text[last.end :][:2])
+    ):
+        return False  # the number of an item, a footnote or a heading
+    if re.match(r"\)", text[last.end :][:1]) and "(" not in text[max(0, first.start - 200) : first.start]:
+        return False
+    return not _ELEMENT_AFTER.match(text, last.end)
