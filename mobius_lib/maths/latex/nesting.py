@@ -7,7 +7,7 @@ from . import vocabulary as words
 from .tokens import MAX_DEPTH, LatexError, Token, tokenize
 
 _CLOSERS = {
-    "(": (")", "]"), "[": ("]", ")"), "\\{": ("\\}",), "\\lvert": ("\\rvert", "\\rangle", "|"),
+    "(": (")", "]"), "[": ("]", ")"), "\\{": ("\\}",), "\\lvert": ("\\rvert", "\\rangle"),
     "|": ("|", "\\rangle", "\\rvert"), "\\|": ("\\|",), "\\langle": ("\\rangle",), "\\lfloor": ("\\rfloor",),
     "\\lceil": ("\\rceil",),
 }  # fmt: skip
@@ -37,7 +37,8 @@ def _numbers(tokens: list[Token]) -> list[Token]:
         start, end = match.span()
         for k in range(start + 1, end):
             # A space inside a number parts thousands, or else two numbers.
-            if tokens[k].spaced and not re.match(r"[0-9]{3}(?![0-9])|(?<=\.[0-9]{3})[0-9]", line[k : k + 4]):
+            in_decimals = re.search(r"[.{](?:[0-9]{3})+$", line[start:k])
+            if tokens[k].spaced and not in_decimals and not re.match(r"(?:[0-9]{3})+(?![0-9])", line[k:end]):
                 end = k - (line[k - 1] in ".{")
                 break
         end = max(end, start + 1)

@@ -16,12 +16,12 @@ from .layout import Clause, clauses, is_remark
 from .nesting import nest
 from .spelling import read_spelling
 from .tokens import LatexError, Token, split, walk
+from .trailing_units import unit_start
 from .tree import Node
 
 if TYPE_CHECKING:
     import sympy
 
-_UNIT_SIGNS = frozenset(["/", "^", "\\cdot", "\\mu", "\\Omega", "\\%", "\\degree", "\\AA", "\\mathring", "(", "\\frac"])
 _RANGES = frozenset(["<", "<=", ">", ">=", "in", "!=", "<<", ">>"])
 
 
@@ -108,47 +108,6 @@ def _source(latex: str, tokens: list[Token]) -> str:
     return ("\\left." * -unclosed + "{" * -lowest + text + "}" * (depth - lowest) + "\\right." * unclosed).strip()
 
 
-def _unit_start(tokens: list[Token], context: Context) -> int:
-    """Where a trailing unit begins; the length, if there is none."""
-
-    def is_unit_like(token: Token) -> bool:
-        inner = token.args[0] if token.text in ("(", "\\frac") and token.args else []
-        if token.text in ("(", "\\frac"):
-            return any(part.font == "upright" and part.is_letter for part in inner) and all(map(is_unit_like, inner))
-        return token.text in _UNIT_SIGNS or (token.font == "upright" and not token.is_number)
-
-    start = len(tokens)
-    while start > 1 and is_unit_like(tokens[start - 1]):
-        start -= 1
-    while start < len(tokens) and tokens[start].text in ("^", "/", "\\cdot"):
-        if tokens[start].args and [token.text for token in tokens[start].args[0]] == ["\\circ"]:
-            break
-        start += 1
-    if start == len(tokens):
-        start = next((k for k, token in enumerate(tokens) if token.is_letter and token.text != "\\pi"), start)
-        letters = "".join(token.text for token in tokens[start:] if token.text != "^")
-        first = letters.split("/")[0]
-        is_unit = first in words.UNMISTAKABLE_UNITS or letters in ("m/s", "N/m") or (
-            first in words.UNITS and tokens[start].spaced and not set(letters) & context.symbols - set(first))  # fmt: skip
-        is_unit &= first in words.UNMISTAKABLE_UNITS or (
-            start < len(tokens) and tokens[start].spaced and len(letters) > 1
-        )
-        return start if start and is_unit and _is_numeric(tokens[:start]) else len(tokens)
-    unit = tokens[start:]
-    has_letter = any(
-        token.font == "upright" or token.text in ("\\%", "\\degree", "^", "(", "\\frac", "\\AA") for token in unit
-    )
-    if not (has_letter or (unit[0].spaced and unit[0].text == "\\Omega")) or unit[0].text in ("e", "i", "j", "const"):
-        return len(tokens)
-    is_set_off = unit[0].spaced and unit[0].text in words.UNITS and tokens[start - 1].text not in words.OPERATORS
-    return start if _is_numeric(tokens[:start]) or is_set_off else len(tokens)
-
-
-def _is_numeric(tokens: list[Token]) -> bool:
-    letters = [token.text for level in walk(tokens) for token in level if token.is_letter]
-    return set(letters) <= {"\\pi"} and tokens[-1].text not in words.OPERATORS
-
-
 def _scope(latex: str, tokens: list[Token], context: Context) -> Scope:
     bare, called, differentiated, indices = set(), set(), set(), set()
     for level in walk(tokens):
@@ -175,10 +134,11 @@ def _scope(latex: str, tokens: list[Token], context: Context) -> Scope:
                 at += 1
     first = read_spelling(tokens, 1)
     signs = sum(token.text == "d" for level in walk(tokens) for token in level)
+    is_quotient = "/" in (token.text for token in tokens[:4])
     opens_with_d = tokens[0].text == "d" and first is not None and not leibniz.with_slash(tokens, 0)
     return Scope(
         latex, context, tokens[0].start, frozenset(bare - called), frozenset(differentiated), frozenset(indices),
-        is_differential_form=signs > 1 and (opens_with_d or not differentiated) and "/" not in (t.text for t in tokens[:4]),
+        is_differential_form=signs > 1 and (opens_with_d or not differentiated) and not is_quotient,
     )  # fmt: skip
 
 
@@ -192,13 +152,15 @@ def _statement(latex: str, clause: Clause, context: Context) -> Statement:
             sides.append(tree.PREVIOUS)
             units.append(None)
             continue
-        cut = _unit_start(tokens, context)
+        cut = unit_start(tokens)
         sides.append(
             read(Cursor(tokens, scope, tokens[-1]) if tokens else cursor.inside([], clause.tokens[-1]), tokens[:cut])
         )
         units.append(_source(latex, tokens[cut:]) if tokens[cut:] else None)
     if sum(map(tree.size, sides)) > 2 * tree.MAX_SIZE:
         raise LatexError("the formula has too many terms", scope.start)
+    if max(map(tree.depth, sides)) > tree.MAX_DEPTH:
+        raise LatexError("the formula is nested too deeply", scope.start)
     remarks = (*(token.text for token in clause.lead if token.is_word), *scope.remarks)
     return Statement(
         tuple(sides), tuple(clause.relations), _source(latex, clause.tokens), clause.row, (), tuple(units), remarks,
@@ -259,8 +221,8 @@ def outline_latex(latex: str, context: Context | None = None) -> Reading:
             continue
         try:
             statement = _statement(latex, clause, context)
-        except LatexError as error:
-            errors.append(error)
+        except (LatexError, RecursionError) as error:
+            errors.append(error if isinstance(error, LatexError) else LatexError("the formula is nested too deeply"))
             if clause.is_announced_condition and statements and not previous_failed:
                 # Without its condition the statement would claim too much, so it keeps the words.
                 unread = _source(latex, clause.tokens)

@@ -222,9 +222,9 @@ def read_symbol(cursor: Cursor, spelling: Spelling, read: Reader, may_call: bool
                 node = tree.apply("conjugate", _called(node.args[0], spelling, arguments, scope))
             else:
                 node = _called(node, spelling, arguments, scope)
-        elif (bracket := cursor.peek()) and bracket.text == "[" and bracket.args and _is_sample(bracket.args[0]):
+        elif (square := cursor.peek()) and square.text == "[" and square.args and _is_sample(square.args[0]):
             cursor.at += 1
-            step = bracket.args[0]
+            step = square.args[0]
             node = Node(f"{name}_{script_name(step)}") if len(step) == 1 and node.is_name else tree.apply(
                 "index", node, read(cursor, step))  # fmt: skip
     for script in powers:

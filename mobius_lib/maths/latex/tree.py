@@ -6,6 +6,7 @@ from typing import NamedTuple
 from .tokens import LatexError
 
 MAX_SIZE = 2000
+MAX_DEPTH = 45
 
 
 class Node(NamedTuple):
@@ -82,6 +83,13 @@ def size(node: Node) -> int:
 
 def is_operator(node: Node) -> bool:
     return holds(node, OPERAND)
+
+
+def depth(node: Node) -> int:
+    level, count = [node], 0
+    while level:
+        level, count = [arg for part in level for arg in part.args], count + 1
+    return count
 
 
 def act(operator: Node, operand: Node) -> Node:
