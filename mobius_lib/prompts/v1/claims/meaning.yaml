@@ -1,11 +1,6 @@
 # What a quantity is said to be. Entries are regular expressions for whole words, and case is ignored.
 
-# Between a symbol and its value stands at least one link, among any # "The mass m of the bob is 2 kg": an owner, then a verb.
-owners:
-  - of|for|between|des|der|du|de|del|della|da|do|van
-verbs:
-  - is|are|was|were|equals|has been|ist|sind|beträgt|betrug|est|vaut|es|vale|é|è|bedraagt
-padding: "k was then set to 3".
+# Between a symbol and its value stands at least one link, among any padding: "k was then set to 3".
 links:
   - is|are|was|were|be|being|equals?|equalled|to|of|at|as|becomes?|takes?|has|have|had|amounts?|measures?|remains?
   - ranges?|ranging|var(?:y|ies|ied|ying)|from|between
@@ -19,6 +14,11 @@ padding:
   - the|an|values?|constant|which|that|respectively|typically|usually|in|range|interval|turns|out|equal
   - gesetzt|gewählt|den|der|wert|werte|jeweils|hier|fixée?s?|choisie?s?|prise?s?|la|une?|valeurs?|respectivement
   - se|fija|fijó|toma|el|valor(?:es)?|respectivamente|o|um|il|valore|fissat[oaie]|gelijk|aan
+# "The mass m of the bob is 2 kg": an owner, then a verb.
+owners:
+  - of|for|between|des|der|du|de|del|della|da|do|van
+verbs:
+  - is|are|was|were|equals|has been|ist|sind|beträgt|betrug|est|vaut|es|vale|é|è|bedraagt
 # A symbol after one of these is not what the value belongs to: "the error in x is 0.1".
 prepositions:
   - of|in|on|to|at|by|than|over|per|from|along|about|around|versus|vs\.?|against|between|times|plus|minus|sin|cos
