@@ -1,0 +1,101 @@
+"""What an axis label or a legend says, in the model's names."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from mobius_lib import units
+from mobius_lib.artifacts.model import Model, Named
+from mobius_lib.maths.names import plain_name
+from mobius_lib.units.flat import flatten
+
+_SYMBOL = r"[^\W\d_⁰¹²³]+[\u0300-\u036f]*(?:_\{[^{}]*\}|_\w+|\d(?!\d))?[′']?"
+_UNIT = re.compile(r"(?:\(([^()]+)\)|\[([^\[\]]+)\]|(?:/|\bin\s|,)\s*([^/,]+(?:/[^/,]+)?))\s*$")
+_SETTING = re.compile(
+    rf"(?P<name>{_SYMBOL})(?P<start>\s?\(0\))?\s*=\s*(?P<value>[-−]?\d+(?:[.,]\d+)?(?:e[-+]?\d\d?)?)"
+    r"(?:\s*[×·]\s*10(?P<power>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))?(?![\d/π⁰¹²³⁴⁵⁶⁷⁸⁹⁻]|[.,]\d)\s?(?P<unit>[^\s,;:()]*)"
+)
+_ASCII = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−,", "0123456789--.")
+_ACCENTS = {"\u0304": "_bar", "\u0302": "_hat", "\u0303": "_tilde", "\u0307": "'", "\u0308": "''"}
+_TIME_WORDS = frozenset(("time", "tiempo", "tempo", "temps", "zeit", "tid", "czas", "время", "时间"))
+
+
+@dataclass(frozen=True)
+class Label:
+    names: tuple[str, ...]
+    """The quantities that it mentions. `x'` is a rate, `|u|` a modulus, `|u|^2` its square."""
+    unit: str | None
+
+
+def quantities(model: Model) -> dict[str, Named]:
+    return {named.name: named for named in (*model.parameters, *model.definitions, *model.variables, *model.axes)}
+
+
+def read_label(printed: str, model: Model, available: list[str]) -> Label:
+    text = flatten(printed).text.strip()
+    unit = None
+    if found := _UNIT.search(text):
+        inside = next(filter(None, found.groups())).strip()
+        is_argument = found[1] and _name(inside) in [axis.name for axis in model.axes] and text[found.start() - 1] != " "
+        is_rate = found[3] and re.search(r"\bd\S+$", text[: found.start()])
+        if is_argument or (not is_rate and (unit := units.read_unit(inside))):
+            text = text[: found.start()]
+    text = re.sub(rf"\(?\bd\s?({_SYMBOL})\)?/\(?d\s?{_SYMBOL}\)?", r"\1'", text)
+    names = []
+    for found in re.finditer(_SYMBOL, text):
+        name, before, after = _name(found[0]), text[: found.start()].rstrip(), text[found.end() :]
+        after = re.sub(r"^\([^()]*\)", "", after)
+        if before.endswith("|") and after.startswith("|"):
+            spellings = [f"|{name}|^2"] if after.startswith("|²") else [f"|{name}|", name]
+        else:
+            spellings = [f"msd({name})", f"|{name}|^2"] if after.startswith("²") else [name]
+        names += [spelling for spelling in spellings if spelling in available][:1]
+    words = set(re.findall(r"[^\W\d_]{2,}", text.lower()))
+    if not names and words & _TIME_WORDS and (time := model.axis("time")):
+        names = [time.name]
+    return Label(tuple(dict.fromkeys(names)), unit)
+
+
+def _name(symbol: str) -> str:
+    letters = unicodedata.normalize("NFD", symbol).replace("′", "'")
+    accents = "".join(_ACCENTS.get(char, "") for char in letters)
+    bare = re.sub(r"[\u0300-\u036f']", "", letters)
+    head, tail = re.fullmatch(r"(.*?)((?:_.*|\d)?)", bare, re.DOTALL).groups()  # type: ignore[union-attr]
+    tail = tail.lstrip("_").strip("{}")
+    head = (plain_name(head) or head) if len(head) == 1 else head
+    tail = (plain_name(tail) or tail) if len(tail) == 1 else tail.replace(",", "")
+    return head + accents.rstrip("'") + (f"_{tail}" if tail else "") + "'" * (accents + letters).count("'")
+
+
+def read_settings(printed: str, model: Model) -> dict[str, float]:
+    """The values that a legend, title or caption gives to the model's constants, starts and axes.
+
+    A name that is given several values is left out, since nothing says which curve has which.
+    """
+    known = quantities(model)
+    settable = {named.name for named in (*model.parameters, *model.axes)}
+    found: dict[str, set[float]] = {}
+    text = flatten(printed).text
+    for setting in _SETTING.finditer(text):
+        name = _name(setting["name"])
+        if (name.rstrip("'") not in [v.name for v in model.variables]) if setting["start"] else name not in settable:
+            continue
+        value = float(setting["value"].translate(_ASCII)) * 10.0 ** int((setting["power"] or "0").translate(_ASCII))
+        unit = units.read_unit(setting["unit"].rstrip(".")) if setting["unit"] else None
+        own = known[name.rstrip("'")].unit
+        if unit and (unit == "deg" or (own and units.dimension(unit) == units.dimension(own))):
+            value = units.to_si(value, unit)[0]
+        found.setdefault(name + "(0)" * bool(setting["start"]), set()).add(value)
+    return {name: values.pop() for name, values in found.items() if len(values) == 1}
+
+
+def conversions(unit: str | None, own: str | None) -> list[tuple[float, float]]:
+    """Each factor and offset that may take the model's numbers to the axis's. `own` is the quantity's unit."""
+    if not unit or units.dimension(unit) is None:
+        return [(1.0, 0.0)]
+    zero = units.to_si(0.0, unit)[0]
+    factor = 1 / units.to_si(1.0, unit, difference=True)[0]
+    if not own or own == "1":
+        # The model may be in SI or in the paper's own numbers.
+        return list(dict.fromkeys([(factor, -zero * factor), (1.0, 0.0)]))
+    return [(factor, -zero * factor)] if units.dimension(own) == units.dimension(unit) else []

@@ -1,0 +1,151 @@
+"""The curves that one run could be drawn as, and how far each lies from a recovered one."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from mobius_lib.artifacts.model import Model
+from mobius_lib.artifacts.plots import Curve, Plot, PlotAxis
+from mobius_lib.maths.numeric import by_symbol, on_arrays
+from mobius_lib.maths.plain import from_text
+
+_MOST_SLICES = 400
+_MOST_SAMPLES = 1200
+_LEAST_COVER = 0.6
+_FLATTEST = 0.15
+"""A curve is measured against its own height, but no less than this share of the frame's."""
+
+
+class Run:
+    """One run's arrays, with the model's definitions and the moduli of its fields."""
+
+    def __init__(
+        self, model: Model, arrays: Mapping[str, np.ndarray], dims: Mapping[str, list[str]], overrides: Mapping[str, float]
+    ) -> None:
+        self.axes = {name: arrays[name] for names in dims.values() for name in names if name in arrays}
+        self.fields = {
+            name: (np.asarray(arrays[name]), list(own))
+            for name, own in dims.items()
+            if name in arrays and own and all(axis in self.axes for axis in own) and name not in self.axes
+        }
+        self._add_definitions(model, {**model.values(), **overrides})
+        for name, (values, own) in list(self.fields.items()):
+            if model.family in ("eigen", "pde", "lattice") and "(" not in name:
+                self.fields[f"|{name}|^2"] = (abs(values) ** 2, own)
+                self.fields[f"|{name}|"] = (abs(values), own)
+            self.fields[name] = (values.real, own)
+
+    def _add_definitions(self, model: Model, values: dict[str, float]) -> None:
+        for name, axis in self.axes.items():
+            along = {key: array for key, (array, own) in self.fields.items() if own == [name]}
+            known = by_symbol({**values, **along, name: axis})
+            for definition in model.definitions:
+                array = on_arrays(from_text(definition.expression), known)
+                if array is not None:
+                    known |= by_symbol({definition.name: array})
+                    if array.shape == axis.shape:
+                        self.fields.setdefault(definition.name, (array, [name]))
+
+    def slices(self, x_name: str, y_name: str, fixed: Mapping[str, float]) -> tuple[np.ndarray, np.ndarray] | None:
+        """`x`, and one row of `y` for each value of the other axes that `fixed` leaves open."""
+        if y_name not in self.fields:
+            return None
+        values, own = self.fields[y_name]
+        if x_name in self.fields:
+            x, along = self.fields[x_name]
+            return (x, values[None]) if along == own and len(own) == 1 and x_name != y_name else None
+        if x_name not in own:
+            return None
+        for index, name in enumerate(own):
+            axis = self.axes[name]
+            if name != x_name and name in fixed and axis.min() <= fixed[name] <= axis.max():
+                values = values.take([abs(axis - fixed[name]).argmin()], index)
+        rows = np.moveaxis(values, own.index(x_name), -1).reshape(-1, len(self.axes[x_name]))
+        if len(rows) > _MOST_SLICES:
+            rows = rows[np.linspace(0, len(rows) - 1, _MOST_SLICES + 1).round().astype(int)]
+        return self.axes[x_name], rows
+
+
+@dataclass
+class Fit:
+    distance: float
+    """The root-mean-square gap, as a share of the curve's height."""
+    x: np.ndarray
+    y: np.ndarray
+    """With `x`, the simulation in the figure's coordinates."""
+    agreed_until: float | None = None
+    """Where a curve that starts out right departs."""
+
+
+def _in_frame(values: np.ndarray, axis: PlotAxis) -> np.ndarray:
+    """From 0 at one side of the frame to 1 at the other."""
+    ends = np.array(axis.limits)
+    with np.errstate(all="ignore"):
+        if axis.logarithmic:
+            values, ends = np.log10(np.maximum(values, 1e-300)), np.log10(ends)
+        return np.clip((values - ends[0]) / (ends[1] - ends[0]), -1e3, 1e3)
+
+
+def is_featureless(curve: Curve, plot: Plot) -> bool:
+    """A level line would agree with too many things to be evidence of anything."""
+    spans = np.ptp(_in_frame(np.array(curve.x), plot.x_axis)), np.ptp(_in_frame(np.array(curve.y), plot.y_axis))
+    return bool(spans[0] < 0.05 or spans[1] < 0.05)
+
+
+def fit_graph(curve: Curve, plot: Plot, x: np.ndarray, rows: np.ndarray) -> Fit | None:
+    """The row that is nearest to the curve, as a function of `x`."""
+    order = np.argsort(x)
+    x, rows = x[order], rows[:, order]
+    at, height = _filled(curve, plot)
+    places = _in_frame(x, plot.x_axis)
+    covered = (at >= places[0] - 0.002) & (at <= places[-1] + 0.002)
+    if covered.mean() < _LEAST_COVER or covered.sum() < 4:
+        return None
+    at, height = at[covered], height[covered]
+    ours = np.array([np.interp(at, places, row) for row in _in_frame(rows, plot.y_axis)])
+    gaps = np.nan_to_num(abs(ours - height), nan=1.0) / max(np.ptp(height), _FLATTEST)
+    distances = np.sqrt((gaps**2).mean(axis=1))
+    best = int(distances.argmin())
+    fit = Fit(float(distances[best]), x, rows[best])
+    departs = int((gaps[best] > 0.03).argmax())
+    if at[departs] - at[0] > 0.1 and np.ptp(height[:departs]) > 0.3 * np.ptp(height):
+        fit.agreed_until = float(np.interp(at[departs], places, x))
+    return fit
+
+
+def _filled(curve: Curve, plot: Plot) -> tuple[np.ndarray, np.ndarray]:
+    """The curve's points in the frame. A straight line is drawn with two, so it gets more."""
+    x, y = _in_frame(np.array(curve.x), plot.x_axis), _in_frame(np.array(curve.y), plot.y_axis)
+    if len(x) < 4 and not curve.markers:
+        steps = np.linspace(0, len(x) - 1, 21)
+        return np.interp(steps, range(len(x)), x), np.interp(steps, range(len(x)), y)
+    return x, y
+
+
+def fit_orbit(curve: Curve, plot: Plot, x: np.ndarray, y: np.ndarray) -> Fit | None:
+    """One variable against another: how far the drawn points are from the simulated path."""
+    from scipy.spatial import KDTree
+
+    drawn = np.column_stack(_filled(curve, plot))
+    path = np.column_stack([_in_frame(x, plot.x_axis), _in_frame(y, plot.y_axis)])
+    path = path[np.isfinite(path).all(axis=1)]
+    if len(path) < 2:
+        return None
+    along = np.r_[0, np.minimum(np.hypot(*np.diff(path, axis=0).T), 1).cumsum()]
+    steps = np.linspace(0, along[-1], int(min(along[-1] * 500, 200_000)) + 2)
+    path = np.column_stack([np.interp(steps, along, column) for column in path.T])
+    gaps = KDTree(path).query(drawn)[0] / max(np.ptp(drawn, axis=0).max(), _FLATTEST)
+    # A path that scribbles over the frame comes near anything, so it must also stay near the drawing.
+    shown = path[((path > 0) & (path < 1)).all(axis=1)][::5]
+    strays = np.median(KDTree(drawn).query(shown)[0]) if len(shown) else 1.0
+    spacing = np.median(np.hypot(*np.diff(drawn, axis=0).T))
+    return Fit(float(2 * np.sqrt((gaps**2).mean()) + max(strays - spacing, 0)), x, y)
+
+
+def shown_points(fit: Fit, plot: Plot) -> Iterator[tuple[float, float]]:
+    """The part of the simulation that the frame's width holds, thinned."""
+    across = _in_frame(fit.x, plot.x_axis)
+    kept = np.flatnonzero((across > -0.02) & (across < 1.02) & np.isfinite(fit.y))
+    kept = kept[:: len(kept) // _MOST_SAMPLES + 1]
+    return zip(fit.x[kept].tolist(), fit.y[kept].tolist(), strict=True)
