@@ -1,0 +1,149 @@
+"""Finds closed forms: formulae to be drawn over one or two axes."""
+
+from collections.abc import Iterator
+
+import sympy
+
+from ..maths import forms, plain
+from .builder import Builder, Stated, number_text
+from .candidates import Candidate, Unusable
+from .definitions import Rule
+from .facts import Fact
+from .odes import TIGHT_WORDS
+from .reading import Reading
+from .scope import Meaning, Scope
+from .shapes import free_names, has_head
+from .spans import stated_limits
+
+_USUAL_AXES = ("t", "x", "y", "r", "theta", "z")
+_NOT_A_FORMULA = (forms.diff, forms.index, forms.vec, forms.grad, forms.laplacian, forms.div, forms.curl)
+
+
+def find(reading: Reading) -> Iterator[Candidate]:
+    limited = list(dict.fromkeys(key.rpartition("_")[0] for key in reading.given if key.endswith(("_start", "_end"))))
+    rules = _formulae(reading)
+    if reading.sheet.chosen:
+        rules = _outermost(rules, reading, limited)
+    found = [(rule, axes) for rule in rules if (axes := _axes(rule, reading, limited))]
+    groups: list[tuple[list[Rule], list[str]]] = []
+    for rule, axes in found:
+        if groups and groups[-1][1] == axes and _belongs(rule, groups[-1][0], reading):
+            groups[-1][0].append(rule)
+        else:
+            groups.append(([rule], axes))
+    for group, axes in groups:
+        yield _candidate(group, axes, reading)
+
+
+def _fact(rule: Rule) -> Fact:
+    assert rule.fact
+    return rule.fact
+
+
+def _formulae(reading: Reading) -> list[Rule]:
+    """Each displayed definition; of a chain, its last form; of `V/w = ...`, the symbol that has no value."""
+    best: dict[tuple[int, str], Rule] = {}
+    for name, rules in reading.definitions.rules.items():
+        for rule in rules:
+            fact = _fact(rule)
+            is_shown = fact.equation.display or reading.is_chosen(fact)
+            if (
+                not is_shown
+                or not reading.may_lead(fact)
+                or not rule.expression.free_symbols
+                or rule.expression.is_Symbol
+            ):
+                continue
+            if reading.given_for(name) or has_head(rule.expression, *_NOT_A_FORMULA) or rule.cost > 1.6:
+                continue
+            key = (id(fact.statement), name)
+            if key not in best or rule.cost < best[key].cost:
+                best[key] = rule
+    return sorted(best.values(), key=lambda rule: (_fact(rule).position, rule.name))
+
+
+def _needs(rule: Rule, reading: Reading, axes: list[str]) -> Meaning:
+    return Scope(reading, [_fact(rule)], {*axes, rule.name}, allows_derivatives=False).survey([rule.expression])
+
+
+def _outermost(rules: list[Rule], reading: Reading, axes: list[str]) -> list[Rule]:
+    """Of the chosen equations, those that no other one uses."""
+    used = {id(other.fact.statement) for rule in rules for other in _needs(rule, reading, axes).rules if other.fact}
+    return [rule for rule in rules if id(_fact(rule).statement) not in used] or rules
+
+
+def _axes(rule: Rule, reading: Reading, limited: list[str]) -> list[str]:
+    if limited:
+        needs = _needs(rule, reading, limited)
+        if rule.name in needs.bound or rule.name in limited or not needs.bound:
+            return []
+        free = [formal.name for formal in rule.formals if formal.name in needs.missing]
+        return [*(name for name in limited if name in needs.bound), *free][:2]
+    formals = [formal.name for formal in rule.formals if not reading.given_for(formal.name)]
+    needs = _needs(rule, reading, formals)
+    if rule.name in needs.bound:
+        return []
+    if formals:
+        return [name for name in formals if name in needs.bound][:2]
+    usual = [name for name in _USUAL_AXES if name in needs.missing]
+    ranged = [
+        name for name in sorted(needs.parameters) if any(v.claim.relation == "range" for v in reading.values.of(name))
+    ]
+    if usual[:1] == ["t"] or len(usual) > 2:
+        usual = usual[:1]
+    if usual or ranged:
+        return usual or ranged[:1]
+    return sorted(needs.missing) if len(needs.missing) == 1 else []
+
+
+def _belongs(rule: Rule, group: list[Rule], reading: Reading) -> bool:
+    if any(rule.name == other.name for other in group):
+        return False
+    gap = reading.prose.words_between(_fact(group[-1]).position, _fact(rule).position)
+    return bool(reading.sheet.chosen) or len(gap) <= TIGHT_WORDS
+
+
+def _candidate(group: list[Rule], axes: list[str], reading: Reading) -> Candidate:
+    # One that another uses is a definition, and is drawn as such.
+    group = _outermost(group, reading, axes)
+    names, facts = [rule.name for rule in group], [_fact(rule) for rule in group]
+    scope = Scope(reading, facts, {*names, *axes}, allows_derivatives=False)
+
+    def build(builder: Builder) -> None:
+        for rule in group:
+            rhs = builder.resolve(rule.expression)
+            in_full = builder.resolve.expand(rhs, True)
+            if set(free_names(in_full)) & set(names) or not set(free_names(in_full)) & set(axes):
+                raise Unusable(f"it doesn't give {rule.name} along {axes[0]}", is_model=False)
+            if builder.resolve.functions and not reading.sheet.chosen:
+                raise Unusable(f"the paper doesn't say what {next(iter(builder.resolve.functions))} is", is_model=False)
+            builder.add_variable(rule.name, is_complex=in_full.has(sympy.I))
+            builder.add_law(sympy.Symbol(rule.name), rhs, [_fact(rule)])
+        for axis in axes:
+            _add_axis(builder, axis)
+
+    candidate = Candidate("closed-form", scope, names, axes, build)
+    if any(rule.formals for rule in group):
+        candidate.merits["the paper writes it as a function"] = 1.0
+    elif not set(axes) & set(_USUAL_AXES) and not any(candidate.takes(key) for key in reading.given):
+        candidate.merits["nothing says what to draw it against"] = -1.5
+    if reading.cues.has("error_measure", reading.prose.lead_in(facts[0].position, 120)):
+        candidate.merits["it is a measure of error"] = -4.0
+    return candidate
+
+
+def _add_axis(builder: Builder, axis: str) -> None:
+    start, end = stated_limits(builder, axis, is_time=axis == "t")
+    values = [value for value in builder.selection.ranked(builder.reading.values.of(axis)) if value.si > 0]
+    if end is None and values:
+        reach = number_text(2 * values[0].si)
+        end = builder.by_default(f"{axis}_end", reach, f"twice the value of {axis} on page {values[0].claim.page}")
+        end = Stated(end.text, end.origin, unit=values[0].claim.unit_si if values[0].has_unit else None)
+    is_an_angle = any(
+        function.args[0] == sympy.Symbol(axis)
+        for law in builder.model.laws
+        for function in plain.from_text(law.rhs).atoms(sympy.sin, sympy.cos)
+    )
+    if end is None and is_an_angle and axis != "t" and len(builder.candidate.axes) > 1:
+        end = builder.by_default(f"{axis}_end", "2*pi", "one full turn")
+    builder.add_axis(axis, "time" if axis == "t" else "sweep", start or Stated("0", "default"), end)

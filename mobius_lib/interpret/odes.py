@@ -1,0 +1,173 @@
+"""Finds systems of ordinary differential equations, with or without noise."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import sympy
+
+from ..maths import forms
+from .builder import Builder
+from .candidates import Candidate
+from .evolution import build_evolution
+from .facts import Fact
+from .noise import find_noises
+from .rates import Rate, find_rates
+from .reading import Reading
+from .scope import NEAR, Scope
+from .shapes import start_key
+
+System = dict[str, Rate]
+"""Each variable, and the equation that is solved for it."""
+
+TIGHT_WORDS = 3
+LOOSE_WORDS = 45
+
+
+def find(reading: Reading) -> Iterator[Candidate]:
+    rates = find_rates(reading)
+    leading = [rate for rate in rates if reading.may_lead(rate.fact)]
+    seen = set()
+    for run in _runs(leading, reading):
+        system = _grown(run, rates, reading)
+        identity = frozenset((name, id(rate.fact.statement)) for name, rate in system.items())
+        if identity not in seen:
+            seen.add(identity)
+            yield system_candidate(system, reading)
+
+
+def _runs(rates: list[Rate], reading: Reading) -> Iterator[System]:
+    """Equations that stand together, each for a variable of its own."""
+    run: System = {}
+    for rate in rates:
+        name = next((name for name, order in rate.orders if name not in run and order == rate.orders[0][1]), None)
+        if run and (name is None or not _belongs(rate, run, reading)):
+            yield run
+            run, name = {}, None
+        run[name or rate.orders[0][0]] = rate
+    if run:
+        yield run
+
+
+def _belongs(rate: Rate, run: System, reading: Reading) -> bool:
+    last = list(run.values())[-1]
+    if rate.axis != last.axis or bool(rate.links) != bool(last.links):
+        return False
+    if reading.sheet.chosen or rate.fact.equation is last.fact.equation:
+        return True
+    gap = len(reading.prose.words_between(last.fact.position, rate.fact.position))
+    is_coupled = bool(rate.names & set(run)) or any(rate.orders[0][0] in other.names for other in run.values())
+    # "where v = dx/dt" explains a symbol; it is taken up later if the system needs x.
+    explains = rate.is_link and rate.fact.equation.display != last.fact.equation.display
+    restates = rate.orders[0][1] != last.orders[0][1] and not is_coupled
+    return not explains and not restates and gap <= (LOOSE_WORDS if is_coupled else TIGHT_WORDS)
+
+
+def _grown(run: System, rates: list[Rate], reading: Reading) -> System:
+    """Add the equation of each symbol that the system uses and that has a rate of its own nearby."""
+    system, axis = dict(run), next(iter(run.values())).axis
+    anchor = next(iter(run.values())).fact.position
+    while True:
+        facts = [rate.fact for rate in system.values()]
+        needs = Scope(reading, facts, {*system, axis}).survey(side for fact in facts for side in (fact.lhs, fact.rhs))
+        differentiated = {name for rate in system.values() for name, _ in rate.orders}
+        wanted = {*needs.parameters, *(name for rate in system.values() for name in rate.names)} - {*system, axis}
+        options = [
+            (abs(rate.fact.position - anchor), name, rate)
+            for rate in rates
+            if rate.axis == axis and not rate.links and all(rate.fact is not fact for fact in facts)
+            for name, order in rate.orders
+            if name in wanted and order == rate.orders[0][1] and not reading.given_for(name)
+            if _varies(name, rate, system, needs.parameters, differentiated, abs(rate.fact.position - anchor), reading)
+        ]
+        if not options and (implied := _implied_link(system, needs.missing, axis, reading)):
+            options = [(0, *implied)]
+        if not options:
+            return system
+        _, name, rate = min(options, key=lambda option: option[:2])
+        system[name] = rate
+
+
+def _varies(
+    name: str,
+    rate: Rate,
+    system: System,
+    parameters: frozenset[str],
+    differentiated: set[str],
+    distance: float,
+    reading: Reading,
+) -> bool:
+    is_started = start_key(name) in reading.given or bool(reading.values.of(start_key(name)))
+    if rate.is_link and rate.names & set(system):
+        return True
+    if name not in parameters:
+        return is_started and distance < NEAR
+    return distance < (3 * NEAR if is_started or name in differentiated or not reading.values.of(name) else NEAR / 4)
+
+
+def _implied_link(system: System, missing: frozenset[str], axis: str, reading: Reading) -> tuple[str, Rate] | None:
+    """dx/dt = v, where only the words say that x is the position and v the velocity."""
+    for velocity, rate in system.items():
+        near = rate.fact.position
+        for position, named in reading.cues.rules.get("velocity_of", {}).items():
+            is_worded = reading.is_called(velocity, "velocity", near) or start_key(position) in reading.given
+            is_free = position in missing or (position in rate.names and bool(reading.values.of(start_key(position))))
+            if velocity in named and position not in system and is_free and is_worded and axis == "t":
+                lhs = forms.diff(sympy.Symbol(position), sympy.Symbol(axis))
+                fact = replace(
+                    rate.fact, lhs=lhs, rhs=sympy.Symbol(velocity), implied=f"{velocity} is the rate of {position}"
+                )
+                return position, Rate(fact, axis, ((position, 1),))
+    return None
+
+
+def system_candidate(system: System, reading: Reading) -> Candidate:
+    rates = sorted(system.items(), key=lambda item: (not item[1].fact.equation.display, item[1].fact.position))
+    facts, names, axis = [rate.fact for _, rate in rates], [name for name, _ in rates], rates[0][1].axis
+    aliases: dict[str, sympy.Expr] = {}
+    if axis == "t_prime" and all("t" not in rate.names for rate in system.values()):
+        aliases[axis], axis = sympy.Symbol("t"), "t"
+    scope = Scope(reading, facts, {*names, axis}, aliases)
+    implied = _implied_aliases(scope, names)
+    noises = find_noises(Scope(reading, facts, {*names, axis}, aliases))
+    scope = Scope(reading, facts, {*names, axis, *noises}, aliases)
+    links = [link for rate in system.values() for link in rate.links]
+
+    def build(builder: Builder, links: list[Fact]) -> None:
+        builder.facts += links
+        build_evolution(builder, noises, implied)
+
+    candidate = Candidate("sde" if noises else "ode", scope, names, [axis], partial(build, links=links))
+    candidate.settable = {"t_start", "t_end", *(f"{name}_0" for name in names)}
+    if links:
+        candidate.merits["it has a derivative only through another equation"] = -1.0
+    if all(rate.is_link for rate in system.values()) and len(system) == 1:
+        candidate.merits["it only names a derivative"] = -6.0
+    if not candidate.needs.bound - set(names) and not _feeds_back(candidate, system):
+        candidate.merits["its rates are constant"] = -2.0
+    if any(fact.relation == "~" for fact in facts):
+        candidate.merits["it is only approximate"] = -1.0
+    return candidate
+
+
+def _feeds_back(candidate: Candidate, system: System) -> bool:
+    sides = [side for rate in system.values() for side in (rate.fact.lhs, rate.fact.rhs)]
+    plain_sides = [side.replace(forms.diff, lambda *arguments: sympy.Dummy()) for side in sides]
+    scope = candidate.scope
+    return any(
+        scope.meaning(symbol.name).bound for side in plain_sides for symbol in side.free_symbols if not symbol.is_Dummy
+    )
+
+
+def _implied_aliases(scope: Scope, names: list[str]) -> list[str]:
+    """Where a vector law moves x and uses an r that only the words call the position too, r is x. Adds the aliases."""
+    reading, notes = scope.reading, []
+    moved = {name[:-2] for name in names if name.endswith("_x")}
+    needs = scope.survey(side for fact in scope.core for side in (fact.lhs, fact.rhs))
+    loose = [name[:-2] for name in sorted(needs.missing) if name.endswith("_x") and f"{name[:-2]}_y" in needs.missing]
+    if len(moved) == 1 and len(loose) == 1:
+        (position,) = moved
+        if all(reading.is_called(name, "position", scope.anchor) for name in (position, loose[0])):
+            scope.aliases |= {f"{loose[0]}_{axis}": sympy.Symbol(f"{position}_{axis}") for axis in "xyz"}
+            notes.append(f"{loose[0]} is the position {position}, measured from a fixed origin")
+    return notes

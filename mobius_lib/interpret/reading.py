@@ -1,0 +1,97 @@
+"""Everything known of one paper before any model is chosen. Finders take this and return candidates."""
+
+import re
+from functools import cached_property
+
+import sympy
+
+from ..artifacts.claims import Claims
+from ..artifacts.options import Options
+from ..artifacts.paper import Paper, TextBody
+from ..errors import UsageError
+from ..maths import forms
+from ..maths.names import latex_name
+from ..prompts import Skill
+from .bodies import with_instances
+from .cues import Cues
+from .definitions import Definitions
+from .facts import Fact, FactSheet
+from .given import Given, read_given
+from .prose import Prose
+from .shapes import free_names
+from .standard import Standard, standard_constant
+from .values import Values, spelling_key
+from .vectors import with_components
+
+
+class Reading:
+    def __init__(self, paper: Paper, text: TextBody, claims: Claims, options: Options, skill: Skill) -> None:
+        self.paper, self.options = paper, options
+        self.cues = Cues(skill.rules)
+        self.prose = Prose(text)
+        self.values = Values(claims.numerical_claims, self.prose, self.cues)
+        self.sheet = FactSheet(paper, self.prose, self.values, options)
+        self.printed: list[Fact] = self.sheet.facts
+        """As printed, in reading order."""
+        uses_i = any("i" in free_names(fact.rhs) for fact in self.printed if fact.equation.display)
+        self.given: dict[str, Given] = read_given(options.values, uses_i and not self._has_imaginary_unit())
+        self.facts: list[Fact] = with_components(with_instances(self.printed, self), self)
+        """With each vector equation as its components, and each indexed one as its instances."""
+        self.definitions = Definitions(self.facts)
+        self._standard: dict[tuple[str, int], Standard | None] = {}
+
+    def _has_imaginary_unit(self) -> bool:
+        return any(side.has(sympy.I) for fact in self.printed for side in (fact.lhs, fact.rhs))
+
+    def is_chosen(self, fact: Fact) -> bool:
+        """Whether `--equations` names it, or the user added it."""
+        return fact.equation.id in self.sheet.chosen or fact.equation.id in self.sheet.added
+
+    def may_lead(self, fact: Fact) -> bool:
+        """Whether a model may be built around it."""
+        return self.is_chosen(fact) or not self.sheet.chosen
+
+    def given_for(self, name: str) -> Given | None:
+        """The user's constant or function of that name."""
+        if name in self.given:
+            return self.given[name]
+        for given in self.given.values():
+            is_function = bool(given.arguments) and all(argument.is_Symbol for argument in given.arguments)
+            if given.order == 0 and (is_function or not given.arguments):
+                drifts = given.name not in self.names and spelling_key(given.name) == spelling_key(name)
+                if given.name == name or drifts:
+                    return given
+        return None
+
+    def circular(self, given: Given) -> UsageError:
+        return UsageError(
+            f"--set {given.key} is defined in terms of itself. Give a number, or a formula in other symbols."
+        )
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {name for fact in self.facts for side in (fact.lhs, fact.rhs) for name in free_names(side)}
+
+    def standard(self, name: str, near: float) -> Standard | None:
+        key = (name, int(near) // 1000)
+        if key not in self._standard:
+            self._standard[key] = standard_constant(name, near, self.prose, self.cues)
+        return self._standard[key]
+
+    def is_called(self, name: str, cue: str, near: float) -> bool:
+        """Whether the prose describes a symbol with one of a list of cue phrases."""
+        return any(self.cues.has(cue, phrase) for phrase in self.prose.descriptions(name, near)[:3])
+
+    def latex(self, name: str) -> str:
+        return self.sheet.spellings.get(name) or latex_name(name)
+
+    def stated_derivative(self, node: sympy.Expr, core: list[Fact]) -> Fact | None:
+        """The equation, if any, that gives a derivative outright: dP/drho = ..."""
+        others = [fact for fact in self.facts if fact.lhs == node and not fact.rhs.has(forms.diff) and fact not in core]
+        return min(others, key=lambda fact: abs(fact.position - core[0].position), default=None)
+
+    def references(self, label: str) -> list[int]:
+        """Where the prose refers to an equation by its number."""
+        number = re.escape(re.sub(r"(?<=\d)[a-z]$", "", label))
+        pattern = rf"\(\s*{number}[a-z]?\s*\)|\b(?:[Ee]q(?:uation|n)?s?|Gl|[Ee]c)\.?\s+{number}[a-z]?\b(?![.,]\d)"
+        return [match.start() for match in re.finditer(pattern, self.prose.words)]

@@ -1,0 +1,38 @@
+"""Physical constants that a paper uses without giving their values."""
+
+from dataclasses import dataclass
+
+from .cues import Cues, phrases_pattern
+from .prose import Prose
+
+
+@dataclass(frozen=True)
+class Standard:
+    symbol: str
+    codata: str | None
+    """None where the paper's system of units makes it 1."""
+    unit: str
+    reason: str
+
+    @property
+    def value(self) -> float:
+        from scipy.constants import physical_constants
+
+        return float(physical_constants[self.codata][0]) if self.codata else 1.0
+
+
+def standard_constant(name: str, near: float, prose: Prose, cues: Cues) -> Standard | None:
+    for system, symbols in cues.rules.get("unit_systems", {}).items():
+        if name in symbols and (said := cues.pattern(system).search(prose.around(near, 6000, 6000))):
+            return Standard(name, None, "1", f'the paper works in "{said[0]}"')
+    entries = [entry for entry in cues.rules.get("standard_constants", []) if name in entry["symbols"]]
+    called = prose.descriptions(name, near) if entries else []
+    for entry in entries:
+        if phrase := next(filter(phrases_pattern(entry["called"]).search, called), None):
+            return Standard(name, entry["codata"], entry["unit"], f'the paper calls {name} "{phrase}"')
+    for entry in entries:
+        is_unmistakable = name == "hbar" or not called
+        if is_unmistakable and (said := phrases_pattern(entry.get("topic", [])).search(prose.around(near, 3000, 3000))):
+            reason = f'the text near the model speaks of "{said[0]}"' if said[0] else f"{name} has no other meaning"
+            return Standard(name, entry["codata"], entry["unit"], reason)
+    return None

@@ -1,0 +1,223 @@
+"""Where each variable of an initial-value problem starts."""
+
+import sympy
+
+from .. import units
+from ..artifacts.model import Start, Variable
+from ..maths import forms, plain
+from .builder import CONDITIONS, Builder, Stated
+from .facts import Fact
+from .shapes import free_names, nodes, start_key
+from .values import Value
+
+_INITIAL_MARKS = ("0", "i", "init", "ini", "initial", "start")
+_PER_SECOND = {(0, 0, -1, 0, 0, 0, 0), (1, 0, -1, 0, 0, 0, 0)}
+_EXCURSIONS = {(0, 0, 0, 0, 0, 0, 0), (1, 0, 0, 0, 0, 0, 0)}
+DEFAULT_ANGLE = "0.1"
+
+
+def add_starts(builder: Builder) -> None:
+    """Call this once the laws and the axis are in the model."""
+    variables = builder.model.variables
+    wanted = [(variable, order) for variable in variables for order in range(max(variable.order, 1))]
+    found = {(variable.name, order): _stated(builder, variable, order) for variable, order in wanted}
+    for variable, order in wanted:
+        stated = found[variable.name, order] or _default(builder, variable, order, found)
+        found[variable.name, order] = stated
+        builder.model.starts.append(
+            Start(variable=variable.name, order=order, value=stated.text, origin=stated.origin, source=stated.source)
+        )
+        if order == 0:
+            variable.unit = stated.unit
+
+
+def other_names(builder: Builder, name: str, order: int) -> list[tuple[str, int]]:
+    """The ways to name one quantity, where the paper has v = dx/dt: (x, 1) and (v, 0)."""
+    names = [(name, order)]
+    for fact in builder.reading.facts:
+        for rate, alias in ((fact.lhs, fact.rhs), (fact.rhs, fact.lhs)):
+            alias = alias.args[0] if alias.func == forms.call else alias
+            if rate.func == forms.diff and isinstance(alias, sympy.Symbol) and fact.relation == "=":
+                body = rate.args[0].args[0] if rate.args[0].func == forms.call else rate.args[0]
+                is_free = alias.name not in builder.candidate.needs.parameters
+                if is_free and (str(body), len(rate.args) - 1) == (name, order):
+                    names.append((alias.name, 0))
+                elif (alias.name, 0) == (name, order) and isinstance(body, sympy.Symbol):
+                    names.append((body.name, len(rate.args) - 1))
+    return list(dict.fromkeys(names))
+
+
+def _stated(builder: Builder, variable: Variable, order: int) -> Stated | None:
+    key = start_key(variable.name, order)
+    names = other_names(builder, variable.name, order)
+    keys = [start_key(*name) for name in names]
+    values, doubt = _values(builder, variable, names)
+    marked = (
+        [f"{variable.name}_0"] if order == 0 and f"{variable.name}_0" not in builder.candidate.needs.parameters else []
+    )
+    if stated := builder.from_user(*keys, rivals=values):
+        return stated
+    formula = _formula(builder, names)
+    if formula and (not values or doubt or builder.scope.survey([formula[0]]).given):
+        return builder.from_fact(key, *formula)
+    if stated := builder.from_user(*marked, rivals=values) or builder.from_paper(key, values, CONDITIONS, doubt):
+        return stated
+    if _is_velocity(builder, variable, order) and (rest := _said_at_rest(builder)) is not None:
+        source = builder.reading.prose.source(rest)
+        builder.log(CONDITIONS, key, f"{key} = 0", "the paper starts it from rest", 0.95, "paper", source)
+        return Stated("0", "paper", source)
+    return builder.from_paper(key, _described(builder, variable, order), CONDITIONS, 0.25)
+
+
+def _values(builder: Builder, variable: Variable, names: list[tuple[str, int]]) -> tuple[list[Value], float]:
+    """The paper's numbers for a start, and how much doubt their spelling leaves."""
+    reading, parameters = builder.reading, builder.candidate.needs.parameters
+
+    def of(symbols: list[str]) -> list[Value]:
+        rivals = {*parameters, *builder.scope.bound}
+        return [
+            value
+            for symbol in symbols
+            for value in reading.values.of(symbol, rivals)
+            if value.claim.relation != "range"
+        ]
+
+    direct = of([start_key(*name) for name in names])
+    bare = of([spelling for name, order in names for spelling in _bare_spellings(name, order)])
+    marked = [
+        spelling
+        for name, order in names
+        for spelling in _marked_spellings(name, order)
+        if spelling.endswith("0") or reading.is_called(spelling, "start", builder.scope.anchor)
+        if spelling not in parameters or reading.is_called(spelling, "start", builder.scope.anchor)
+    ]
+    if names[0][1] == 1 and len(builder.model.variables) == 1:
+        speeds = [name for name in ("v_0", "omega_0") if name not in parameters]
+        marked += [name for name in speeds if reading.is_called(name, "velocity", builder.scope.anchor)]
+        direct += of([key for key in ("v(0)", "omega(0)") if key[:-3] not in parameters])
+    cued = [value for value in bare if reading.cues.has("start", _setting(builder, value))]
+    return direct + cued + of(marked), 0.0 if direct or cued else 0.1
+
+
+def _setting(builder: Builder, value: Value) -> str:
+    """The words that tell what a value is for: its sentence so far, or a table's caption."""
+    prose = builder.reading.prose
+    if prose.block(value.position).kind == "paragraph":
+        # A whole state in one sentence is a start, even where the cue came a sentence earlier.
+        together = {other.claim.symbol for other in builder.reading.values.all if other.group == value.group}
+        is_whole_state = len(builder.candidate.variables) > 1 and together >= set(builder.candidate.variables)
+        return prose.around(value.position, 500, 100) if is_whole_state else prose.sentence(value.position)
+    return prose.around(value.position, 300, 60)
+
+
+def _bare_spellings(name: str, order: int) -> list[str]:
+    return [name] if order == 0 else [name + "'" * order, f"{name}_{'d' * (order - 1)}dot"]
+
+
+def _marked_spellings(name: str, order: int) -> list[str]:
+    """x_0, and for its rate the dotted x_0; for x_1, both x_10 and x_1_0; for v_x, v_0x too."""
+    base, _, subscript = name.partition("_")
+    marked = [f"{name}_{mark}" for mark in _INITIAL_MARKS]
+    if subscript:
+        marked += [f"{name}0", f"{base}_0{subscript}"]
+    if order == 0:
+        return marked
+    dots = "d" * (order - 1) + "dot"
+    return [
+        spelled
+        for mark in marked
+        for spelled in (mark + "'" * order, f"{base}_{dots}{mark[len(base) :]}", f"{mark}_prime")
+    ]
+
+
+def _formula(builder: Builder, names: list[tuple[str, int]]) -> tuple[sympy.Expr, Fact] | None:
+    """From `x(0) = A`, or `x_0 = A/2`, where the right side has a value."""
+    found = []
+    for fact in builder.reading.facts:
+        target = _initial_target(fact.lhs)
+        if fact.relation == "=" and target in names and fact.rhs.free_symbols and not nodes(fact.rhs, forms.call):
+            needs = builder.scope.survey([fact.rhs])
+            if not needs.missing and not needs.bound and not fact.rhs.has(forms.diff, forms.group):
+                found.append((fact.rhs, fact))
+        elif fact.relation == "=" and target in names and fact.rhs.is_number and fact.rhs.is_finite:
+            if not builder.reading.values.cited.get(start_key(*target)):
+                found.append((fact.rhs, fact))
+    return min(found, key=lambda entry: builder.scope.distance(entry[1].position), default=None)
+
+
+def _initial_target(side: sympy.Expr) -> tuple[str, int] | None:
+    if side.func != forms.call or len(side.args) != 2:
+        return None
+    head, point = side.args
+    point = point.rhs if isinstance(point, sympy.Eq) else point
+    if point != 0 and str(point) != "t_0":
+        return None
+    body, order = (head.args[0], len(head.args) - 1) if head.func == forms.diff else (head, 0)
+    return (body.name, order) if isinstance(body, sympy.Symbol) else None
+
+
+def _is_velocity(builder: Builder, variable: Variable, order: int) -> bool:
+    if order:
+        return order == 1
+    is_a_rate = any(law.rhs == variable.name for law in builder.model.laws)
+    return is_a_rate or builder.reading.is_called(variable.name, "velocity", builder.scope.anchor)
+
+
+def _said_at_rest(builder: Builder) -> int | None:
+    reading = builder.reading
+    places = [match.start() for match in reading.cues.pattern("at_rest").finditer(reading.prose.words)]
+    return min(places, key=builder.scope.distance, default=None)
+
+
+def _described(builder: Builder, variable: Variable, order: int) -> list[Value]:
+    """Numbers with no symbol, as in "released from an angle of 20 degrees", where only one variable could be meant."""
+    reading = builder.reading
+    moving = [other for other in builder.model.variables if not _is_velocity(builder, other, 0)]
+    is_velocity = _is_velocity(builder, variable, order)
+    if len(moving) > 1 or (order == 0 and variable.order < 2 and len(builder.model.variables) == 1 and not is_velocity):
+        return []
+    found = []
+    for value in reading.values.all:
+        lead_in = reading.prose.lead_in(value.position, 90)
+        if (
+            value.claim.symbol
+            or not value.has_unit
+            or value.claim.relation != "="
+            or not reading.cues.has("start", lead_in)
+        ):
+            continue
+        dimension = units.dimension(value.claim.unit_ucum)
+        if is_velocity:
+            fits = dimension in _PER_SECOND and reading.cues.has("velocity", lead_in[-45:])
+        else:
+            is_angle = dimension == (0,) * 7 and value.claim.unit_ucum in ("deg", "rad")
+            fits = (
+                dimension in _EXCURSIONS
+                and is_angle == _is_angle(builder, variable)
+                and reading.cues.has("excursion", lead_in[-45:])
+            )
+        if fits:
+            found.append(value)
+    return found
+
+
+def _is_angle(builder: Builder, variable: Variable) -> bool:
+    symbol = sympy.Symbol(variable.name)
+    in_a_sine = any(plain.from_text(law.rhs).has(sympy.sin(symbol)) for law in builder.model.laws)
+    return in_a_sine or builder.reading.is_called(variable.name, "angle", builder.scope.anchor)
+
+
+def _default(builder: Builder, variable: Variable, order: int, found: dict[tuple[str, int], Stated | None]) -> Stated:
+    key = start_key(variable.name, order)
+    has_position = order > 0 or any(law.rhs == variable.name for law in builder.model.laws)
+    if has_position:
+        return builder.by_default(key, "0", "the paper gives no initial rate, so it starts from rest", 0.5)
+    feeds_back = any(
+        variable.name in free_names(builder.resolve.expand(plain.from_text(law.rhs))) for law in builder.model.laws
+    )
+    is_pushed = (rate := found.get((variable.name, 1))) is not None and rate.text != "0"
+    is_component = variable.name.endswith(("_y", "_z")) and found.get((variable.name[:-1] + "x", 0)) is not None
+    if not feeds_back or is_component or (is_pushed and len(builder.model.variables) == 1):
+        return builder.by_default(key, "0", "the paper gives no start, so it starts at the origin")
+    value = DEFAULT_ANGLE if _is_angle(builder, variable) or builder.model.family == "map" else "1"
+    return builder.by_default(key, value, "the paper gives no start; this one is off zero, so that something moves")

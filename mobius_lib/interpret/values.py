@@ -1,0 +1,149 @@
+"""The numbers that a paper gives to symbols, kept in the sets in which it gives them."""
+
+import math
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from operator import itemgetter
+
+from ..artifacts.base import Source
+from ..artifacts.claims import Claim
+from ..artifacts.model import Scenario
+from .cues import Cues
+from .prose import Prose
+
+DUMMY_INDICES = ("i", "j", "k")
+MAX_SCENARIOS = 12
+_TYPE_WEIGHT = {"parameter": 0.0, "measurement": -0.5, "result": -1.0}
+
+
+@dataclass(frozen=True, eq=False)
+class Value:
+    claim: Claim
+    position: int
+    group: tuple[str | int, int]
+    """Shared by the values of one sentence, caption, or row or column of a table."""
+    weight: float
+
+    @property
+    def si(self) -> float:
+        return self.claim.value if self.claim.value_si is None else self.claim.value_si
+
+    @property
+    def has_unit(self) -> bool:
+        return self.claim.unit_ucum != "1" and not self.claim.unit_ucum.startswith("{")
+
+    @property
+    def source(self) -> Source:
+        claim = self.claim
+        return Source(page=claim.page, bbox=claim.bbox, quote=claim.source_quote, claim_id=claim.id)
+
+
+def spelling_key(name: str) -> str:
+    """Equal for spellings between which papers drift: `r_cm` and `r_c_m`, `mu_0` and `mu_o`, `E_L` and `E_l`."""
+    base, _, subscript = name.partition("_")
+    subscript = subscript.replace("_", "")
+    return base + ("0" if subscript in ("o", "O") else subscript.lower())
+
+
+class Values:
+    def __init__(self, claims: Iterable[Claim], prose: Prose, cues: Cues) -> None:
+        self.prose, self.cues = prose, cues
+        self.all: list[Value] = []
+        self.cited: dict[str, list[Claim]] = defaultdict(list)
+        self._exact: dict[str, list[Value]] = defaultdict(list)
+        self._loose: dict[str, list[Value]] = defaultdict(list)
+        self._placed: list[tuple[int, Claim]] = []
+        seen: Counter[tuple[str | int, str | None]] = Counter()
+        for claim in claims:
+            position = prose.position(claim.block_id, claim.start)
+            if position is None:
+                continue
+            self._placed.append((position, claim))
+            if claim.claim_type == "cited":
+                self.cited[claim.symbol or ""].append(claim)
+                continue
+            block = prose.block(position)
+            place = prose.sentence_span(position)[0] if block.kind in ("paragraph", "display") else block.id
+            value = Value(claim, position, (place, seen[place, claim.symbol]), self._weigh(claim, position))
+            seen[place, claim.symbol] += 1
+            self.all.append(value)
+            if claim.symbol and claim.relation in ("=", "~", "range"):
+                self._exact[claim.symbol].append(value)
+                self._loose[spelling_key(claim.symbol)].append(value)
+
+        self._placed.sort(key=itemgetter(0))
+
+    def claims_between(self, start: float, end: float) -> list[Claim]:
+        first, last = (bisect_left(self._placed, int(limit), key=itemgetter(0)) for limit in (start, end))
+        return [claim for _, claim in self._placed[first:last]]
+
+    def _weigh(self, claim: Claim, position: int) -> float:
+        lead_in, kind = self.prose.lead_in(position), self.prose.block(position).kind
+        weight = _TYPE_WEIGHT[claim.claim_type] + {"~": -0.7, "range": -4.0}.get(claim.relation, 0.0)
+        weight += {"table": 0.5, "listing": -1.0, "figure-text": -0.7, "footnote": -1.0}.get(kind, 0.0)
+        weight += 0.7 * self.cues.has("adopted", lead_in) - 0.8 * self.cues.has("hypothetical", lead_in[-60:])
+        # A zero is most often a limiting case in passing.
+        return weight - 0.4 * (claim.value == 0) - (claim.confidence < 0.6)
+
+    def of(self, name: str, rivals: Iterable[str] = ()) -> list[Value]:
+        """A symbol's values. Another spelling counts unless it is one of `rivals`, a symbol in its own right."""
+        if found := self._exact.get(name):
+            return found
+        if found := [value for value in self._loose.get(spelling_key(name), []) if value.claim.symbol not in rivals]:
+            return found
+        if indexed := re.fullmatch(r"(\w+)_\d(\(0\))?", name):
+            generic = (f"{indexed[1]}_{index}{indexed[2] or ''}" for index in DUMMY_INDICES)
+            return next((self._exact[key] for key in generic if key in self._exact and key not in rivals), [])
+        return []
+
+
+class Selection:
+    """Picks, for one model, the value of each symbol from the paper's set that fits the model best."""
+
+    def __init__(self, values: Values, anchor: float, names: Iterable[str]) -> None:
+        self.values, self.anchor, self.names = values, anchor, sorted(names)
+        self._members: dict[tuple[str | int, int], dict[str, Value]] = defaultdict(dict)
+        for name in self.names:
+            for value in values.of(name, self.names):
+                if value.claim.relation != "range":
+                    self._members[value.group].setdefault(name, value)
+
+    def merit(self, value: Value) -> float:
+        offset = value.position - self.anchor
+        distance = math.log1p(offset / 4000) if offset >= 0 else 1.3 * math.log1p(-offset / 2500)
+        company = max(len(self._members.get(value.group, ())), 1)
+        return value.weight + 1.6 * math.log2(company) - distance - 0.05 * value.group[1]
+
+    def ranked(self, values: Iterable[Value]) -> list[Value]:
+        return sorted(values, key=lambda value: (-self.merit(value), value.position))
+
+    def scenarios(self, base: dict[str, Value], keys: dict[str, str]) -> list[Scenario]:
+        """The other sets of values. `keys` gives the `--set` name of each symbol that a set may change."""
+        found: dict[tuple[tuple[tuple[str, float], ...], str | None], Scenario] = {}
+        for (place, rank), members in self._members.items():
+            # In "a = 1 and b = 2, 3", the second set has a = 1 too.
+            members = self._members.get((place, 0), {}) | members if rank else members
+            usable = {
+                name: value
+                for name, value in members.items()
+                if name in keys
+                and (keys[name] not in base or value.has_unit == base[keys[name]].has_unit or not value.si)
+            }
+            changed = {
+                n: v for n, v in usable.items() if keys[n] not in base or not math.isclose(v.si, base[keys[n]].si)
+            }
+            if not usable or not (changed or any(value.claim.figure_id for value in usable.values())):
+                continue
+            first = next(iter((changed or usable).values()))
+            numbers = {keys[name]: value.si for name, value in usable.items()}
+            label = ", ".join(
+                f"{keys[name]} = {value.claim.value:g} {value.claim.unit_printed}".strip()
+                for name, value in list((changed or usable).items())[:3]
+            )
+            scenario = Scenario(name=label, values=numbers, figure_id=first.claim.figure_id, source=first.source)
+            found.setdefault((tuple(sorted(numbers.items())), scenario.figure_id), scenario)
+        ranked = sorted(found.values(), key=lambda scenario: (scenario.figure_id is None, -len(scenario.values)))
+        return ranked[:MAX_SCENARIOS]

@@ -1,0 +1,32 @@
+# The only approximations that a model can be tagged with, and the phrases that name each.
+approximations:
+  harmonic-small-amplitude: ['small[- ](angle|amplitude|oscillation)', harmonic approximation, kleinwinkel, kleine (winkel|auslenkung),
+    pequeñ[oa]s (ángulos|oscilaciones), ángulos pequeños, pequen[oa]s (ângulos|oscilações), petit(e)?s (angles|oscillations), piccol[ei] (angoli|oscillazioni)]
+  thin-lens: ['thin[- ]lens']
+  paraxial: [paraxial]
+  Fraunhofer: [fraunhofer, 'far[- ]field']
+  Born-Oppenheimer: ['born.oppenheimer']
+  Boussinesq: [boussinesq]
+  Stokes: ["stokes('s?)? (flow|regime|drag|law)", creeping flow, 'low[- ]reynolds']
+  WKB: ['wkb\b', 'semi-?classical']
+  RWA: ['rotating[- ]wave']
+  tight-binding: ['tight[- ]binding']
+  incompressible: [incompressible]
+  non-relativistic: ['non-?relativistic']
+  overdamped: [overdamped (limit|approximation|equation|langevin)]
+  mean-field: ['mean[- ]field']
+  quasi-steady-state: ['quasi.steady.state']
+  shallow-water: ['shallow[- ]water']
+  ideal-gas: ['ideal[- ]gas']
+# Tags that hold only of a linear equation. A paper that names one and then solves the full equation doesn't make it.
+linear_approximations: [harmonic-small-amplitude]
+domains:
+  mechanics: [pendul, spring, oscillator, projectile, orbit, friction, 'drag\b', newton]
+  optics: ['lens', prism, diffraction, refract, interferen, 'slits?\b', mirror]
+  QM: [schr.{1,2}dinger, wave ?function, quantum, wave ?packet]
+  em: [electric field, magnetic, maxwell, circuit, voltage]
+  wave: [wave equation, soliton, string]
+  fluid: [fluid, viscos, navier, reynolds]
+  thermal: [heat, diffusi]
+  materials: [ising, 'spins?\b', lattice, ferromagnet]
+  biology: [population, species, neuron, epidemic, 'genes?\b', predator]
