@@ -202,7 +202,7 @@ def test_any_input_gives_statements_or_a_reason(pieces):
 def test_no_symbol_is_dropped_from_formulae_as_authors_typed_them(shared):
     lines = (shared / "sets" / "im2latex.jsonl").read_text(encoding="utf-8").splitlines()
     # These become operators, constants and function heads.
-    absorbed = {"d", "e", "i", "j", "Delta", "delta", "J", "T", "mod", "lim", *words.FUNCTIONS}
+    absorbed = {"d", "e", "i", "j", "Delta", "delta", "J", "T", "mod", "lim", "def", *words.FUNCTIONS}
     absorbed |= words.CONDITION_WORDS | words.JOINING_WORDS | words.OTHERWISE_WORDS
     read = 0
     for latex in (json.loads(line)["latex"] for line in lines):

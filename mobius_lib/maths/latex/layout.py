@@ -61,7 +61,7 @@ def _flattened(tokens: list[Token]) -> list[Token]:
         if _is_system(token, result):
             row_break = Token("\\\\", token.start, token.start)
             result += [row_break] * bool(result) + _flattened(token.args[0]) + [Token(";", token.end, token.end)]
-        elif token.text in ("\\overset", "\\underset") and _has_relation(token.args[1]) and len(token.args[1]) == 1:
+        elif token.text == "\\overset" and "".join(part.text for part in token.args[0]) in ("def", "!", "\\Delta"):
             result += token.args[1]
         else:
             result.append(token)
