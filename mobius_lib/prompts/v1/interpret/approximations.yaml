@@ -1,7 +1,7 @@
 # The only approximations that a model can be tagged with, and the phrases that name each.
 approximations:
   harmonic-small-amplitude: ['small[- ](angle|amplitude|oscillation)', harmonic approximation, kleinwinkel, kleine (winkel|auslenkung),
-    pequeñ[oa]s (ángulos|oscilaciones), ángulos pequeños, pequen[oa]s (ângulos|oscilações), petit(e)?s (angles|oscillations), piccol[ei] (angoli|oscillazioni)]
+    'pequeñ[oa]s (ángulos|oscilaciones)', ángulos pequeños, 'pequen[oa]s (ângulos|oscilações)', 'petit(e)?s (angles|oscillations)', 'piccol[ei] (angoli|oscillazioni)']
   thin-lens: ['thin[- ]lens']
   paraxial: [paraxial]
   Fraunhofer: [fraunhofer, 'far[- ]field']
@@ -23,7 +23,7 @@ linear_approximations: [harmonic-small-amplitude]
 domains:
   mechanics: [pendul, spring, oscillator, projectile, orbit, friction, 'drag\b', newton]
   optics: ['lens', prism, diffraction, refract, interferen, 'slits?\b', mirror]
-  QM: [schr.{1,2}dinger, wave ?function, quantum, wave ?packet]
+  QM: ['schr.{1,2}dinger', 'wave ?function', quantum, 'wave ?packet']
   em: [electric field, magnetic, maxwell, circuit, voltage]
   wave: [wave equation, soliton, string]
   fluid: [fluid, viscos, navier, reynolds]

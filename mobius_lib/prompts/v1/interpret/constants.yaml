@@ -13,7 +13,7 @@ standard_constants:
   - {symbols: [m_p], codata: proton mass, unit: kg, called: [proton], topic: [proton]}
   - {symbols: [m_n], codata: neutron mass, unit: kg, called: [neutron], topic: [neutron]}
   - {symbols: [G], codata: Newtonian constant of gravitation, unit: m3/(kg.s2), called: [gravitation, newton], topic: [gravitational constant]}
-  - {symbols: [g], codata: standard acceleration of gravity, unit: m/s2, called: [gravit, free[- ]fall, erdbeschleunigung, fallbeschleunigung, gravedad, gravidade, pesanteur]}
+  - {symbols: [g], codata: standard acceleration of gravity, unit: m/s2, called: [gravit, 'free[- ]fall', erdbeschleunigung, fallbeschleunigung, gravedad, gravidade, pesanteur]}
   - {symbols: [epsilon_0], codata: vacuum electric permittivity, unit: F/m, called: [permittivity, electric constant], topic: [coulomb, electrostatic, permittivity]}
   - {symbols: [mu_0], codata: vacuum mag. permeability, unit: N/A2, called: [permeability, magnetic constant], topic: [permeability]}
   - {symbols: [N_A], codata: Avogadro constant, unit: /mol, called: [avogadro], topic: [avogadro]}

@@ -1,16 +1,16 @@
 # Each phrase is a regular expression, matched from the start of a word, in any case.
 cues:
   # Before a value: it is the one that the paper works with.
-  adopted: [we (use|used|take|took|set|choose|chose|fix|adopt|select), throughout, unless (otherwise|stated), parameters?\b,
-    fixed at, was chosen, values? chosen, held constant, base(line)? (case|values), default, simulat, here\b,
+  adopted: [we (use|used|take|took|set|choose|chose|fix|adopt|select), throughout, unless (otherwise|stated), 'parameters?\b',
+    fixed at, was chosen, 'values? chosen', held constant, 'base(line)? (case|values)', default, simulat, 'here\b',
     wir (wählen|setzen|verwenden), usamos, tomamos, utiliza, parámetros, parâmetros, paramètres, on (prend|choisit), parametri, 取, 参数]
   # Before a value: it is a special case in passing.
-  hypothetical: ['if\b', 'when\b', in the limit, special case, would, e\.g\., for (example|instance), suppose, the choice,
+  hypothetical: ['if\b', 'when\b', in the limit, special case, would, 'e\.g\.', for (example|instance), suppose, the choice,
     'wenn\b', 'falls\b', cuando, quando, lorsque, 'si\b']
   start: [initial, start, begin, releas, launch, 'at\s+(time\s+)?\$?t\s*(_\{?0\}?)?\s*=\s*0', displaced, pulled, dropped, central,
     anfang, anfäng, losgelassen, inicial, inizial, départ, lâché, suelta, 初始, начальн]
-  at_rest: [from rest, at rest, (zero|no|without( any)?|vanishing) initial (angular )?(velocit|speed), without (a )?push,
-    initially (stationary|motionless), aus der ruhe, in ruhe, reposo, repouso, repos\b, sans vitesse, da ferm, quiete, 静止, покоя]
+  at_rest: [from rest, at rest, '(zero|no|without( any)?|vanishing) initial (angular )?(velocit|speed)', 'without (a )?push',
+    initially (stationary|motionless), aus der ruhe, in ruhe, reposo, repouso, 'repos\b', sans vitesse, da ferm, quiete, 静止, покоя]
   until: [until, up to, 'till\b', integrat, simulat, 'runs?\b', 'ran\b', follow, evolv, duration, total time, final time, time span,
     'bis\b', hasta, 'até\b', jusqu, fino a, durante, pendant]
   # Just before a duration: it is the length of the run.
@@ -18,21 +18,21 @@ cues:
     '(total|final|end|simulation|integration|simulated) (time|duration|span)( is| was| of)*\s*\$?$', 'lasts?\s*\$?$',
     '(durante|pendant|während|für|hasta|até|bis)\s*\$?$']
   iterations: [iterat, steps, generations, kicks, schritte, pasos, passos]
-  total_time: [(total|final|end|maximum|simulation|integration) (simulation )?time, duration, time (span|horizon)]
+  total_time: ['(total|final|end|maximum|simulation|integration) (simulation )?time', duration, time (span|horizon)]
   # Before an equation: it is the model.
-  governing: [equations? of motion, govern, obey, 'model', evolves?\b, dynamics, described by, system of, differential equation,
-    satisf, rate equation, bewegungsgleichung, differentialgleichung, ecuaci[oó]n(es)? de(l)? movimiento, equaç(ão|ões) d[eo] movimento,
-    équations? du mouvement, equazion[ei] del moto, modèle, 运动方程, уравнени]
+  governing: ['equations? of motion', govern, obey, 'model', 'evolves?\b', dynamics, described by, system of, differential equation,
+    satisf, rate equation, bewegungsgleichung, differentialgleichung, 'ecuaci[oó]n(es)? de(l)? movimiento', 'equaç(ão|ões) d[eo] movimento',
+    'équations? du mouvement', 'equazion[ei] del moto', modèle, 运动方程, уравнени]
   # Around a reference to an equation: it is what the paper solves.
   solved: [solv, integrat, simulat, numeric, iterat, discreti, implement, plot, gelöst, resol, résol, risol, 求解]
-  uses: [us(e|ed|ing)\b, solv, integrat, employ, appl, implement, advanc, discreti, with]
-  dimensionless: [dimensionless, non-?dimensional, scaled, reduced units, adimension, dimensionslos, sans dimension]
-  simplified: [small[- ](angle|amplitude|oscillation), lineari[sz], neglect, in the absence, special case, reduces to, simplif,
-    ignor, without (damping|friction|drag), general (form|solution), generic, for example, kleinwinkel, pequeñ[oa]s (ángulos|oscilaciones)]
-  scheme: [euler, runge, verlet, leap-?frog, finite[- ]difference, discreti[sz], scheme, time[- ]?step, step size, newton-raphson,
-    newton's method, algorithm, taylor, mid-?point, predictor, crank, trapezoid, simpson, secant, bisection, gradient descent]
-  map: ['maps?\b', recurrence, iterat, discrete[- ]time, difference equation, generation, abbildung, mapa, application logistique]
-  error_measure: [error, residual, uncertaint, standard deviation, tolerance, chi-squared?, fehler]
+  uses: ['us(e|ed|ing)\b', solv, integrat, employ, appl, implement, advanc, discreti, with]
+  dimensionless: [dimensionless, 'non-?dimensional', scaled, reduced units, adimension, dimensionslos, sans dimension]
+  simplified: ['small[- ](angle|amplitude|oscillation)', 'lineari[sz]', neglect, in the absence, special case, reduces to, simplif,
+    ignor, without (damping|friction|drag), general (form|solution), generic, for example, kleinwinkel, 'pequeñ[oa]s (ángulos|oscilaciones)']
+  scheme: [euler, runge, verlet, 'leap-?frog', 'finite[- ]difference', 'discreti[sz]', scheme, 'time[- ]?step', step size, newton-raphson,
+    newton's method, algorithm, taylor, 'mid-?point', predictor, crank, trapezoid, simpson, secant, bisection, gradient descent]
+  map: ['maps?\b', recurrence, iterat, 'discrete[- ]time', difference equation, generation, abbildung, mapa, application logistique]
+  error_measure: [error, residual, uncertaint, standard deviation, tolerance, 'chi-squared?', fehler]
   noise: [noise, random, stochastic, wiener, langevin, fluctuating, normally distributed, gaussian, rauschen, ruido, ruído, bruit]
   # In what a symbol is called: it measures a noise, and is none itself.
   noise_size: [strength, intensity, amplitude, level, variance, deviation, magnitude, coefficient, parameter]
@@ -40,8 +40,8 @@ cues:
   reset_to: ['(re)?set (back )?to\s*$', 'jumps to\s*$']
   limit: ['as\s*$', limit, tends, approaches]
   when: ['when(ever)?\b', 'if\b', 'once\b', (each|every) time, as soon as, condition, 'wenn\b', cuando, quando, lorsque]
-  reset: [reset, spike, fires?\b, bounce, impact, collision, update rule, threshold, rebound, jump]
-  reaches: [reach(es)?, exceeds?, cross(es)?, hits?, rises (to|above), (is |becomes )?(greater|larger) than, equals?, attains?]
+  reset: [reset, spike, 'fires?\b', bounce, impact, collision, update rule, threshold, rebound, jump]
+  reaches: ['reach(es)?', 'exceeds?', 'cross(es)?', 'hits?', rises (to|above), '(is |becomes )?(greater|larger) than', 'equals?', 'attains?']
   lagrangian: [lagrang]
   hamiltonian: [hamilton]
   bessel: [bessel]
@@ -54,14 +54,14 @@ cues:
   bodies: [bodies, planets, particles, masses, oscillators, species, stars, pendul]
   natural_units: [natural units]
   atomic_units: [atomic units, hartree units]
-  negation: ['not\b', 'no\b', without, beyond, 'fails?\b', breaks? down, invalid, 'nicht\b', 'sin\b', 'sans\b', unlike, instead of]
-  small_amplitude: [small[- ](amplitude|angle|oscillation), perturbati, lineari[sz]ation, harmonic approximation, weakly non-?linear]
+  negation: ['not\b', 'no\b', without, beyond, 'fails?\b', 'breaks? down', invalid, 'nicht\b', 'sin\b', 'sans\b', unlike, instead of]
+  small_amplitude: ['small[- ](amplitude|angle|oscillation)', perturbati, 'lineari[sz]ation', harmonic approximation, 'weakly non-?linear']
 # Where a paper gives a velocity's rate in terms of a position and never links the two, these are the names that link.
 velocity_of: {x: [v, v_x, u], y: [v, v_y], z: [v, v_z], h: [v], s: [v], r: [v], theta: [omega], phi: [omega], theta_1: [omega_1], theta_2: [omega_2]}
 # Numerical methods that a paper may say it uses, from specific to general.
 schemes:
   - {name: Crank-Nicolson, explicit: false, phrases: ['crank.nich?olson']}
-  - {name: backward Euler, explicit: false, phrases: [(backward|implicit) euler, (fully )?implicit (scheme|method), 'btcs\b']}
+  - {name: backward Euler, explicit: false, phrases: [(backward|implicit) euler, '(fully )?implicit (scheme|method)', 'btcs\b']}
   - {name: semi-implicit Euler, explicit: true, phrases: ['euler.cromer', 'semi-implicit euler', symplectic euler]}
   - {name: Euler-Maruyama, explicit: true, phrases: ['euler.maruyama']}
   - {name: Heun, explicit: true, phrases: [heun, (improved|modified) euler, 'rk2\b', second.order runge]}
