@@ -31,9 +31,8 @@ class Face:
     mono: bool = False
     alphabet: str = ""
     """`cal`, `bb` or `frak`."""
-    piece: bool = False
-    """It is a part of a tall delimiter, radical or wide brace, which `char` names."""
     sure: bool = True
+    """False where the character is unknown, or known only by its shape."""
 
 
 @dataclass(slots=True, eq=False)

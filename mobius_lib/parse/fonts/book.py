@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from pymupdf import mupdf
 
 from ..page import Face
+from . import cambria
 from .identify import Evidence, identify
 
 Shape = tuple[Face, float, float, float, float, float]
@@ -21,6 +23,7 @@ class Font:
         self.name = re.sub(r"^[A-Z]{6}\+", "", name)
         self.is_type3 = bool(mupdf.ll_fz_font_t3_procs(handle))
         self.em = 1.0
+        self.style = (bool(mupdf.ll_fz_font_is_italic(handle)), bool(mupdf.ll_fz_font_is_bold(handle)))
         self.shapes: dict[int, Shape] = {}
         self.slanted: dict[int, Shape] = {}
 
@@ -28,11 +31,21 @@ class Font:
         ink = self._ink(gid)
         advance = mupdf.fz_advance_glyph(self.handle, gid, 0)
         name = "" if self.is_type3 else mupdf.fz_get_glyph_name2(self.handle, gid)
-        face = identify(Evidence(self.name, gid, name, text, advance, ink))
+        face = identify(Evidence(self.name, gid, name, text, advance, ink, *self.style, self._is_cambria_math))
         if slanted:
             face = replace(face, italic=True)
         shape = (self.slanted if slanted else self.shapes)[gid] = (face, advance, *ink)
         return shape
+
+    @cached_property
+    def _is_cambria_math(self) -> bool:
+        if "cambriamath" in self.name.lower().replace(" ", "").replace("-", ""):
+            return True
+        return self.name.startswith(("CIDFont", "Cambria")) and all(
+            abs(mupdf.fz_advance_glyph(self.handle, gid, 0) - advance) < 0.002
+            for gid, advance in cambria.TELLTALE_ADVANCES.items()
+            if gid < self.handle.m_internal.glyph_count
+        ) and self.handle.m_internal.glyph_count > max(cambria.TELLTALE_ADVANCES)
 
     def _ink(self, gid: int) -> tuple[float, float, float, float]:
         identity = mupdf.FzMatrix()

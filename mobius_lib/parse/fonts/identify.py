@@ -1,7 +1,17 @@
+"""Which character a glyph is: by its family's table, then its name, and only then the file's text layer."""
+
+import re
 import unicodedata
+from dataclasses import replace
 from typing import NamedTuple
 
-from ..page import Face
+from ..page import UNKNOWN, Face
+from . import cambria, families
+from .names import character_named
+
+_SAME = str.maketrans("µΩ∆∣∥〈〉〈〉∶⁄∕∙‐‑\xad⧵∖ħ⩽⩾⟂☉（）＝＋", "μΩΔ|‖⟨⟩⟨⟩://⋅---\\\\ℏ≤≥⊥⊙()=+")
+_STYLED = {"SCRIPT": "cal", "DOUBLE-STRUCK": "bb", "FRAKTUR": "frak", "BLACK-LETTER": "frak"}
+_LETTERLIKE = "ℂℋℌℍℎℐℒℕℙℚℛℝℤℨℬℭℯℰℱℳℴⅅⅆⅇⅈⅉ"
 
 
 class Evidence(NamedTuple):
@@ -9,9 +19,75 @@ class Evidence(NamedTuple):
     gid: int
     name: str
     text: str
+    """What the file's text layer says."""
     advance: float
     ink: tuple[float, float, float, float]
+    italic: bool = False
+    bold: bool = False
+    is_cambria_math: bool = False
 
 
 def identify(glyph: Evidence) -> Face:
-    return Face(unicodedata.normalize("NFKC", glyph.text), glyph.font)
+    traits = families.traits_of(glyph.font)
+    named, alphabet = character_named(glyph.name)
+    char = _by_family(glyph, named) or named or _by_text(glyph.text, traits.maths)
+    maths = traits.maths or glyph.is_cambria_math
+    face = Face(
+        char or UNKNOWN,
+        glyph.font,
+        italic=traits.italic or (glyph.italic and not maths),
+        bold=traits.bold or (glyph.bold and not maths and not glyph.font.startswith(("CM", "LM", "SF"))),
+        maths=maths,
+        mono=traits.mono,
+        alphabet=(alphabet or traits.alphabet) if char.isascii() and char.isalpha() else "",
+        sure=bool(char),
+    )
+    return plain_face(face)
+
+
+def _by_family(glyph: Evidence, named: str) -> str:
+    if glyph.is_cambria_math:
+        return cambria.BY_ID.get(glyph.gid, "")
+    if glyph.font.startswith("Adv"):
+        return families.publisher_character(glyph.font, glyph.name, named, glyph.ink)
+    code = ord(glyph.text[0]) if glyph.text else 0
+    if re.match(r"MT-?Extra", glyph.font) and (code < 0x100 or code >> 8 == 0xF0):
+        return families.MT_EXTRA.get(code & 0xFF, UNKNOWN)
+    if code >> 8 == 0xF0 and not named:
+        return "•" if "ding" in glyph.font.lower() else families.SYMBOL.get(code & 0xFF, "")
+    if glyph.font.startswith("Calibri") and glyph.text in ("", UNKNOWN, chr(glyph.gid)):
+        return families.CALIBRI_LIGATURES.get(glyph.gid, "")
+    if glyph.font.startswith("STIXMathCal") and 0xE22D <= code <= 0xE246:
+        return chr(code - 0xE22D + ord("A"))
+    return ""
+
+
+# Adobe's private codes for the pieces of Symbol's tall brackets.
+_PRIVATE_PIECES = dict(zip(range(0xF8E6, 0xF8FF), "⏐⎯®©™⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭", strict=True))
+
+
+def _by_text(text: str, maths: bool) -> str:
+    text = text.translate(_PRIVATE_PIECES)
+    if not text or UNKNOWN in text or any(unicodedata.category(char) in ("Cc", "Co", "Cn") for char in text):
+        return ""
+    if maths and 0xD400 <= ord(text[0]) <= 0xD7FF:  # Word 2007 drops the top bit of a mathematical letter.
+        return chr(ord(text[0]) + 0x10000)
+    return text[0] if len(text) == 2 and text[0] == text[1] and (maths or ord(text[0]) > 0xFFFF) else text
+
+
+def plain_face(face: Face) -> Face:
+    """Move the style of a letter such as 𝐯 into the face, and spell alike the characters that look alike."""
+    char = face.char.translate(_SAME)
+    if len(char) == 1 and (0x1D400 <= ord(char) <= 0x1D7FF or char in _LETTERLIKE):
+        words = unicodedata.name(char, "")
+        bare = chr(int(unicodedata.decomposition(char).split()[-1], 16)) if words else UNKNOWN
+        if char == "𝓁":
+            return replace(face, char="ℓ", maths=True)
+        alphabet = "" if "ⅅ" <= char <= "ⅉ" else next((v for k, v in _STYLED.items() if k in words), "")
+        italic = "ITALIC" in words or char == "ℎ"
+        return replace(face, char=bare, italic=italic, bold="BOLD" in words, maths=True, alphabet=alphabet)
+    if "\ufb00" <= char[0] <= "\ufb06" or "\u2e80" <= char[0] <= "\u2fdf":  # Ligatures, and radicals for ideographs.
+        char = unicodedata.normalize("NFKC", char)
+    if face.maths and char in "·∙":
+        char = "⋅"
+    return replace(face, char=char, italic=face.italic or face.font.startswith(("EURM", "EURB")), sure=char != UNKNOWN)

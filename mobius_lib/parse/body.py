@@ -1,0 +1,83 @@
+"""Read the running text and formulae of one page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from mobius_lib.artifacts.base import Box
+from mobius_lib.artifacts.paper import Block, BlockKind, Equation, Line
+
+from .confidence import confidence_of
+from .displays import find_displays
+from .formula.fold import fold
+from .formula.nodes import leaves
+from .formula.rows import rows_of
+from .layout import Placed, Style, place
+from .page import Glyph, Page, Rule, box_of, centred_in, rounded_box
+from .paragraphs import kind_of_paragraph, listing_lines, split_paragraphs
+from .prose import write
+from .systems import Display, group_rows
+
+
+@dataclass
+class Passage:
+    """A block, and its equations with where each stands in its text. Ids are given once the whole paper is read."""
+
+    block: Block
+    equations: list[tuple[Equation, int, int]] = field(default_factory=list)
+    size: float = 0
+
+
+def read_body(page: Page, glyphs: Sequence[Glyph], rules: Sequence[Rule], style: Style) -> list[Passage]:
+    lines = place(rows_of(fold(glyphs, rules)), page, style)
+    displayed = find_displays(lines, style)
+    passages = []
+    for is_display, run in groupby(lines, key=displayed.__contains__):
+        if is_display:
+            passages += [_display(display, page, lines) for display in group_rows(list(run))]
+        else:
+            passages += [_paragraph(rows, page, style) for rows in split_paragraphs(list(run), style)]
+    return passages
+
+
+def _block(kind: BlockKind, page: Page, box: Box, text: str, lines: list[Line]) -> Block:
+    return Block(id="", kind=kind, page=page.number, bbox=rounded_box(box), text=text, lines=lines)
+
+
+def _display(display: Display, page: Page, lines: Sequence[Placed]) -> Passage:
+    latex, atoms, own = display.latex(), display.atoms, display.lines
+    box = box_of(atoms)
+    others = [line.row for line in lines if line not in own and line.row.y0 < box[3] and line.row.y1 > box[1]]
+    strays = sum(centred_in(glyph, box) for row in others for glyph in leaves(row.atoms) if row.atoms != [display.label])
+    confidence = confidence_of(latex, atoms, strays)
+    equation = Equation(
+        id="",
+        latex=latex,
+        label=display.label.command if display.label else None,
+        page=page.number,
+        bbox=rounded_box(box),
+        confidence=confidence,
+    )
+    text = f"$${latex}$$"
+    block = _block("display", page, box, text, [Line(start=0, end=len(text), bbox=equation.bbox)])
+    block.confidence = confidence
+    return Passage(block, [(equation, 0, len(text))])
+
+
+def _paragraph(lines: list[Placed], page: Page, style: Style) -> Passage:
+    kind, box = kind_of_paragraph(lines, page, style), box_of(line.row for line in lines)
+    if kind == "listing":
+        texts, spans, start = listing_lines(lines), [], 0
+        for text, line in zip(texts, lines, strict=True):
+            spans.append(Line(start=start, end=start + len(text), bbox=rounded_box(box_of([line.row]))))
+            start += len(text) + 1
+        return Passage(_block(kind, page, box, "\n".join(texts), spans))
+    prose = write([token for line in lines for token in line.tokens], style.compounds)
+    passage = Passage(_block(kind, page, box, prose.text, prose.lines), size=lines[0].size)
+    for inline in prose.relations:
+        confidence = min(confidence_of(inline.latex, inline.atoms), 0.85)
+        equation = Equation(
+            id="", latex=inline.latex, display=False, page=page.number, bbox=rounded_box(inline.box), confidence=confidence
+        )
+        passage.equations.append((equation, inline.start, inline.end))
+    return passage

@@ -1,0 +1,190 @@
+"""Tell which rows are displayed formulae, and take their numbers off."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .formula.nodes import Node, by_x, is_floating, kind_of, main_atom
+from .formula.rows import Row
+from .formula.symbols import COMPARISONS, FUNCTIONS, OTHER_FUNCTIONS
+from .inline import maths_spans
+from .layout import Placed, Style, placed_row
+from .tokens import Kind, is_ideograph
+
+_ITEM = re.compile(r"[•◦▪■●‣·∙–—\-*]|\d{1,2}[.)]|\(?[a-z]\)|\([ivx]+\)|\[\d+\]")
+
+
+@dataclass(slots=True)
+class _Content:
+    words: int
+    """Of prose, outside the maths."""
+    letters: int
+    maths: int
+    """How many terms are in formulae."""
+    relation: bool
+    opens_with_a_word: bool
+
+
+def find_displays(lines: list[Placed], style: Style) -> set[Placed]:
+    """The display rows. Each loses its number to `label`; a number alone on its row counts as a display row."""
+    bare = [_without_label(line) for line in lines]
+    contents = [_content(line) if line and line.words < 14 else None for line in bare]
+    found: set[int] = set()
+    for index, (line, content) in enumerate(zip(bare, contents, strict=True)):
+        if line and content and _is_display(line, content, lines, index, found, style):
+            found.add(index)
+    # A row between or beside the rows of a display needs less to be one too.
+    for indices in (range(len(lines)), range(len(lines) - 1, -1, -1)):
+        for index in indices:
+            line, content = bare[index], contents[index]
+            near = [other for other in (index - 1, index + 1) if other in found and bare[other] and _close(lines[other], lines[index])]
+            if index not in found and line and content and near and _is_sequel(line, content, lines, index, found, style):
+                found.add(index)
+    for index, line in enumerate(bare):
+        if line is None and _numbers_a_display(lines, index, found):
+            lines[index].label = _labels(lines[index].row)[0]
+            found.add(index)
+    for index in found:
+        lines[index] = bare[index] or lines[index]
+    return {lines[index] for index in found}
+
+
+def _labels(row: Row) -> list[Node]:
+    return [atom for atom in row.atoms if isinstance(atom, Node) and atom.kind == "label"]
+
+
+def _without_label(line: Placed) -> Placed | None:
+    labels = _labels(line.row)
+    if not labels:
+        return line
+    atoms = sorted(line.row.atoms, key=by_x)
+    if len(atoms) == 1:
+        return None
+    if atoms[-1] is labels[-1] and (labels[-1].x1 > line.right - 6 * line.size or labels[-1].x0 - atoms[-2].x1 > 1.5 * line.size):
+        label = labels[-1]
+        leaders = len(atoms) - 1
+        while leaders and atoms[leaders - 1].char in tuple(".…-_⋯·"):
+            leaders -= 1
+        atoms = atoms[:leaders] if 0 < leaders < len(atoms) - 4 else atoms[:-1]
+    elif atoms[0] is labels[0] and atoms[1].x0 - labels[0].x1 > 0.9 * line.size and labels[0].parts[0][0].char == "(":
+        label, atoms = labels[0], atoms[1:]
+    else:
+        return line
+    row = Row(atoms, main_atom(atoms))
+    row.measure()
+    bare = placed_row(row)
+    bare.left, bare.right, bare.label = line.left, line.right, label
+    return bare
+
+
+def _content(line: Placed) -> _Content | None:
+    tokens = line.tokens
+    inside = {index for start, end in maths_spans(tokens) for index in range(start, end)}
+    prose = [
+        token
+        for index, token in enumerate(tokens)
+        if index not in inside
+        and token.kind in (Kind.WORD, Kind.ITALIC)
+        and (len(token.text) > 1 or token.face.mono or is_ideograph(token.text))
+        and token.text not in FUNCTIONS
+        and token.text not in OTHER_FUNCTIONS
+    ]
+    if any(token.face.mono for token in prose) and sum(len(t.text) for t in prose if t.face.mono) > len(inside):
+        return None
+    relation = any(token.kind is Kind.RELATION for token in tokens) or any(kind_of(a) == "grid" for a in line.row.atoms)
+    maths = sum(len(tokens[index].terms) for index in inside) + sum(4 * is_floating(atom) for atom in line.row.atoms)
+    maths += sum(2 for index, token in enumerate(tokens) if token.scripted and index not in inside and token.terms[-1].sub)
+    words = sum(max(len(token.text) // 2, 1) if is_ideograph(token.text[0]) else 1 for token in prose)
+    opens = bool(prose) and prose[0] is tokens[0] and not tokens[0].scripted and len(tokens) > 1
+    opens = opens and tokens[1].kind not in (Kind.RELATION, Kind.OPERATOR) and (tokens[1].spaced or tokens[1].text in ",:" or is_ideograph(tokens[0].text[0]))
+    return _Content(words, sum(len(token.text) for token in prose), maths, relation, opens)
+
+
+def _gap(above: Placed, below: Placed, style: Style) -> float:
+    """The room between two rows beyond what lines of a paragraph have, in ems; great across a column break."""
+    size = max(above.size, below.size, 0.8 * style.size)
+    step = (below.baseline - above.baseline) / size
+    if step < -1:
+        return 9
+    return min(step - style.leading, (below.row.y0 - above.row.y1) / size - max(style.leading - 1.15, 0.05))
+
+
+def _close(one: Placed, other: Placed) -> bool:
+    return max(one.row.y0, other.row.y0) - min(one.row.y1, other.row.y1) < 1.6 * max(one.size, other.size)
+
+
+def _carries_on_prose(line: Placed, lines: Sequence[Placed], index: int, found: set[int], style: Style) -> bool:
+    """Whether the row is the next line of the paragraph or list item above it."""
+    if not index or index - 1 in found:
+        return False
+    above = lines[index - 1]
+    starts = [above.row.x0, *(token.terms[0].x for token in above.tokens[1:4] if token.gap > 0.4)]
+    aligned = any(abs(line.row.x0 - start) < 0.25 * line.size for start in starts) or line.row.x0 < above.row.x0
+    wrapped = above.is_full or above.right - above.row.x1 < min(line.row.x1 - line.row.x0, 8 * line.size)
+    is_tail = above.is_full and above.words > 3 and abs(line.row.x0 - line.left) < 0.25 * line.size and not line.is_full
+    is_tail = is_tail and not line.label and above.tokens[-1].text not in ".,"
+    return aligned and wrapped and (is_tail or _gap(above, line, style) < 0.3) and above.tokens[-1].text != ":"
+
+
+def _is_item(line: Placed) -> bool:
+    tokens = line.tokens
+    mark = next((index for index, token in enumerate(tokens[1:5], 1) if token.spaced), 0)
+    opening = "".join(token.text for token in tokens[:mark])
+    return bool(mark) and tokens[mark].gap > 0.3 and bool(_ITEM.fullmatch(opening)) and not tokens[mark - 1].scripted
+
+
+def _is_table_row(line: Placed, content: _Content) -> bool:
+    cells = sum(token.gap > 0.8 for token in line.tokens[1:])
+    return not content.relation and cells >= 1 and not any(token.kind is Kind.OPERATOR and token.spaced and token.gap < 0.8 for token in line.tokens[1:])
+
+
+def _is_display(line: Placed, content: _Content, lines: Sequence[Placed], index: int, found: set[int], style: Style) -> bool:
+    if not (content.maths or content.relation):
+        return False
+    row, size = line.row, max(line.size, 0.8 * style.size)
+    indent, spare = (row.x0 - line.left) / size, (line.right - row.x1) / size
+    above = _gap(lines[index - 1], line, style) if index else 9
+    below = _gap(line, lines[index + 1], style) if index + 1 < len(lines) else 9
+    if line.label and line.label.x > row.x0:
+        room = (line.label.x0 - row.x1) / size
+        if content.words <= 2 or (indent > 0.5 and room > 1.2) or room > 3 or (content.maths > content.letters and above > 0.2):
+            return room > 0.9 or not _carries_on_prose(line, lines, index, found, style)
+    if _is_item(line) or _carries_on_prose(line, lines, index, found, style) or _is_table_row(line, content):
+        return False
+    if line.size > 1.25 * style.size and not any(map(is_floating, row.atoms)):
+        return False
+    centred = abs(indent - spare) < 1.0 and indent > 0.3
+    apart = above > 0.25 and below > 0.25
+    if not content.words:
+        if content.relation and content.maths >= 3:
+            runs_on = spare < 1 and indent < 2.6 and below < 0.2 and index + 1 < len(lines) and lines[index + 1].words > 0
+            return not runs_on and (indent > 0.5 or above > 0.2 or not lines[index - 1].is_full or index - 1 in found)
+        return (centred or (apart and indent > 2.6 and content.maths > 5)) and (above > 0.1 or index - 1 in found)
+    if centred and indent > 1 and (apart or index - 1 in found or above > 0.25 and content.maths > content.letters):
+        return content.relation or content.maths > content.letters / 2
+    if content.opens_with_a_word and indent < 3.2:
+        return False
+    if indent > 3.2 and spare > 1 and content.relation:
+        return content.maths >= content.letters * (1 if content.opens_with_a_word else 0.5)
+    return apart and content.relation and content.maths > 1.5 * content.letters and content.words <= 3
+
+
+def _is_sequel(line: Placed, content: _Content, lines: Sequence[Placed], index: int, found: set[int], style: Style) -> bool:
+    if not (content.maths or content.relation) or _is_item(line) or _carries_on_prose(line, lines, index, found, style):
+        return False
+    indent = (line.row.x0 - line.left) / line.size
+    if index + 1 < len(lines) and index + 1 not in found and _carries_on_prose(lines[index + 1], lines, index + 1, found, style) and lines[index + 1].words > 1:
+        return False
+    if not content.words:
+        return indent > 0.5 or content.maths > 3
+    has_relation = any(token.text in COMPARISONS for token in line.tokens)
+    return indent > 2.6 and (content.maths > content.letters or has_relation) or (not content.opens_with_a_word and content.maths > 3 * content.letters)
+
+
+def _numbers_a_display(lines: Sequence[Placed], index: int, found: set[int]) -> bool:
+    label = lines[index]
+    for other in range(max(index - 3, 0), min(index + 4, len(lines))):
+        row = lines[other].row
+        if other in found and row.y0 - 2.2 * label.size < label.row.y0 < row.y1 + 2 * label.size:
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""From glyphs and rules to a layout tree, and from that to LaTeX."""

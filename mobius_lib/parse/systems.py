@@ -1,0 +1,153 @@
+"""Group the rows of a display into equations: continued lines are joined, and each number finds its rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from .formula.latex import joined, latex_of
+from .formula.nodes import Node, axis, by_x, kind_of
+from .formula.symbols import ARROWS, CLOSERS, OPENERS, OPERATORS, RELATIONS
+from .layout import Placed
+from .page import Glyph
+
+_SIGNS = OPERATORS | {"-", "/", "–"}
+
+
+@dataclass(eq=False)
+class Display:
+    statements: list[list[Placed]]
+    """Each is a row with the rows that continue it."""
+    label: Node | None = None
+
+    @property
+    def lines(self) -> list[Placed]:
+        return [line for statement in self.statements for line in statement]
+
+    @property
+    def atoms(self) -> list[Glyph]:
+        return [atom for line in self.lines for atom in line.row.atoms]
+
+    def latex(self) -> str:
+        return " \\\\ ".join(_statement(statement) for statement in self.statements)
+
+
+def _statement(lines: list[Placed]) -> str:
+    text = joined([latex_of(line.row.atoms) for line in lines])
+    return text.removesuffix("\\quad ").rstrip(".,; ").removesuffix("\\quad").rstrip() + _null_delimiter(text)
+
+
+def _null_delimiter(text: str) -> str:
+    return "." if text.rstrip(".,; ").endswith("\\right") else ""
+
+
+def _signs(line: Placed) -> list[str]:
+    """The characters on the row's baseline, from the left."""
+    return [token.text or "?" for token in line.tokens]
+
+
+def _relation_places(line: Placed) -> list[float]:
+    return [token.terms[0].x for token in line.tokens if token.text in RELATIONS]
+
+
+def _continues(statement: list[Placed], line: Placed) -> bool:
+    before, signs = [sign for row in statement for sign in _signs(row)], _signs(line)
+    if before[-1] in _SIGNS or before[-1] in RELATIONS - set(ARROWS):
+        return True
+    if signs[0] in RELATIONS:
+        return signs[0] not in ARROWS
+    if before[-1] in (".", ";"):
+        return False
+    related = [any(sign in RELATIONS for sign in part) for part in (before, signs)]
+    if sum(sign in OPENERS for sign in before) > sum(sign in CLOSERS for sign in before) and not related[1]:
+        return sum(sign in CLOSERS for sign in signs) > sum(sign in OPENERS for sign in signs)
+    return signs[0] in _SIGNS and not all(related) and before[-1] != "," and (any(related) or signs[0] not in "−-")
+
+
+def _aligned(upper: list[Placed], lower: list[Placed]) -> bool:
+    a, b = upper[0], lower[0]
+    if b.row.y0 - upper[-1].row.y1 > 1.5 * b.size or b.row.y0 < a.row.y0:
+        return False
+    starts = (min(line.row.atoms, key=by_x).x for line in (a, b))
+    return abs(next(starts) - next(starts)) < 0.3 or any(
+        abs(x - y) < 0.3 for x in _relation_places(a) for y in _relation_places(b)
+    )
+
+
+def group_rows(lines: Sequence[Placed]) -> list[Display]:
+    """`lines` are consecutive display rows, among which some may hold only a number."""
+    lone = [line for line in lines if line.label and line.row.atoms == [line.label]]
+    statements: list[list[Placed]] = []
+    for line in lines:
+        if line in lone:
+            continue
+        if statements and _continues(statements[-1], line) and not (line.label and any(row.label for row in statements[-1])):
+            statements[-1].append(line)
+        else:
+            statements.append([line])
+    displays = [Display([rows], next((row.label for row in rows if row.label), None)) for rows in statements]
+    for line in lone:
+        assert line.label
+        _give_label(displays, line.label)
+    return _share_labels(displays)
+
+
+def _middle(displays: Sequence[Display]) -> float:
+    return (displays[0].lines[0].row.y0 + displays[-1].lines[-1].row.y1) / 2
+
+
+def _give_label(displays: list[Display], label: Node) -> None:
+    """A number that is level with no row belongs to the rows that it is centred on, or else to the nearest."""
+    best: tuple[float, int, int] | None = None
+    for start in range(len(displays)):
+        for end in range(start + 1, min(start + 14, len(displays)) + 1):
+            if displays[end - 1].label:
+                break
+            miss = abs(_middle(displays[start:end]) - axis(label)) / label.size
+            if miss < 0.6:
+                miss = 0.01 * miss - (end - start)
+            elif end - start > 1:
+                continue
+            else:
+                miss += 1.5 * (displays[start].lines[0].row.y0 > label.y1)
+            best = min(best, (miss, start, end)) if best else (miss, start, end)
+    if best:
+        _, start, end = best
+        displays[start:end] = [Display([rows for display in displays[start:end] for rows in display.statements], label)]
+
+
+def _share_labels(displays: list[Display]) -> list[Display]:
+    """Unnumbered rows join the numbered row that they are aligned with, or failing that one another."""
+    clusters = [displays[:1]] if displays else []
+    for upper, lower in pairwise(displays):
+        if _aligned(upper.statements[-1], lower.statements[0]) or _is_stacked(upper, lower):
+            clusters[-1].append(lower)
+        else:
+            clusters.append([lower])
+    return [display for cluster in clusters for display in _merged(cluster)]
+
+
+def _is_stacked(upper: Display, lower: Display) -> bool:
+    """Centred rows that are set as close as an array's, of which one at most has a number."""
+    a, b = upper.lines[-1], lower.lines[0]
+    close = 0 < b.baseline - a.baseline and b.row.y0 - a.row.y1 < 0.9 * b.size
+    is_word = any(atom.face.font.startswith("Cambria") or kind_of(atom) == "grid" for atom in b.row.atoms)
+    return close and not is_word and not (upper.label and lower.label) and abs(a.row.x0 + a.row.x1 - b.row.x0 - b.row.x1) < b.size
+
+
+def _merged(cluster: list[Display]) -> list[Display]:
+    numbered = [index for index, display in enumerate(cluster) if display.label]
+    ends = [index + 1 for index in numbered[:-1]] + [len(cluster)]
+    if len(numbered) > 1 and numbered[0] > 0 and len(cluster) - 1 - numbered[-1] > 0:
+        # Rows follow the last number, so the numbers are centred on their rows, not set beside the last.
+        ends, start = [], 0
+        for index, following in pairwise(numbered):
+            start = min(2 * index - start + 1, following)
+            ends.append(start)
+        ends.append(len(cluster))
+    return [
+        Display(
+            [rows for display in cluster[start:end] for rows in display.statements],
+            next((display.label for display in cluster[start:end] if display.label), None),
+        )
+        for start, end in pairwise([0, *ends])
+    ]
