@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from ..artifacts.base import Output
 from ..artifacts.options import Options
-from ..errors import MobiusError, UsageError
+from ..errors import EnvironmentFailure, MobiusError, UsageError
 from ..prompts import BASE_VERSION, Skill
 from ..store import Store
 from ..store.replies import Replies
@@ -44,7 +44,7 @@ class Made:
 
 @dataclass(frozen=True)
 class Failure:
-    cause: Literal["input", "usage", "limit", "bug"]
+    cause: Literal["input", "usage", "environment", "bug"]
     reason: str
     trace: str = ""
 
@@ -52,11 +52,15 @@ class Failure:
 def perform(call: Call) -> Made | Failure:
     name = call.stage.name
     if call.expected and call.expected.code != fingerprint(call.stage).code:
-        return Failure("input", f"A worker's Mobius differs from this one in {name}. Install the same one on both.")
+        return Failure(
+            "environment", f"A worker's Mobius differs from this one in {name}. Install the same one on both."
+        )
     try:
         made = _perform(call)
     except UsageError as error:
         return Failure("usage", str(error))
+    except EnvironmentFailure as error:
+        return Failure("environment", str(error))
     except MobiusError as error:
         return Failure("input", str(error))
     except MemoryError:

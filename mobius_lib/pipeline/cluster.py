@@ -49,7 +49,7 @@ class ClusterPool(Pool):
         try:
             return self._client.submit(_Errand(travelling, self.bounds), pure=False).result()
         except KilledWorker:
-            return Failure("limit", f"Each Dask worker that tried the stage {call.stage.name} died.")
+            return Failure("environment", f"Each Dask worker that tried the stage {call.stage.name} died.")
         except (CancelledError, OSError, RuntimeError, ImportError) as error:
             raise EnvironmentFailure(
                 f"Dask at {self._address} gave up ({error}). Check that its scheduler is running and that its workers "

@@ -16,9 +16,7 @@ _MOST_PAPERS_KEPT = 50
 
 
 def made_by() -> list[str]:
-    return [
-        part for stage in (TABLES, STAGES[-1]) for part in (fingerprint(stage).code, fingerprint(stage).environment)
-    ]
+    return [*fingerprint(TABLES), *fingerprint(STAGES[-1])]
 
 
 def write_corpus(out: Path, store: Store, worker: Worker) -> None:
@@ -73,9 +71,9 @@ def _write(folders: list[Path], out: Path) -> None:
             from ..render.index import write_index
 
             write_index(folders, out)
-    except (MobiusError, OSError):
-        raise
     except Exception as error:
+        if isinstance(error, MobiusError) or (isinstance(error, OSError) and not isinstance(error, FileNotFoundError)):
+            raise
         raise MobiusError(
             f"Mobius broke while writing the tables and the index ({type(error).__name__}: {error}). "
             "The papers' folders are complete."

@@ -8,6 +8,7 @@ import sys
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from ..store import digest, key_of
 from .declaration import Stage
@@ -39,8 +40,7 @@ _IMPORT = re.compile(rb"(?:from|import) (\.+|mobius_lib\.?)(\w*)[\w.]*(?: import
 _SIGNATURE = re.compile(rb"^def (?:run|refine)\(.*?\) -> [^\n]*:$", re.MULTILINE | re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Fingerprint:
+class Fingerprint(NamedTuple):
     code: str
     environment: str
 

@@ -88,7 +88,7 @@ class Job:
                 "model": params.model if params.engine == "claude" else None,
             }
         )
-        self._options = {"engine": params.engine, "seed": params.seed, "strict": params.strict}
+        self._options: dict[str, Any] = {"engine": params.engine, "seed": params.seed, "strict": params.strict}
         self._options |= {"model": params.model} if params.engine == "claude" else {}
         try:
             self._options |= self.setup.flags.over(corrections_beside(self.pdf.path))
@@ -103,10 +103,9 @@ class Job:
         seen = ("engine", "model", *stage.options) if "options" in reads else ()
         options = Options.model_validate({name: value for name, value in self._options.items() if name in seen})
         upstream = self._upstream(reads, refine)
-        made_by = fingerprint(stage)
         key = key_of(
             stage.name,
-            [made_by.code, made_by.environment],
+            fingerprint(stage),
             self.pdf.sha256,
             options.model_dump_json(),
             self.setup.skill_keys[stage.name] if "skill" in reads else None,
@@ -189,8 +188,7 @@ class Job:
             self.files[path] = File(name, store.put(data), data) if outcome.memoisable else File.of(name, data)
         if outcome.memoisable:
             hashes = {path: self.files[path].sha256 for path in outcome.files}
-            made_by = fingerprint(call.stage)
-            store.remember(key, {"stage": name, "made_by": [made_by.code, made_by.environment], "files": hashes})
+            store.remember(key, {"stage": name, "made_by": fingerprint(call.stage), "files": hashes})
 
     def _read_pdf(self) -> bytes:
         path, name = self.pdf.path, printable(self.pdf.path.name)

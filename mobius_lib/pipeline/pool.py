@@ -21,7 +21,7 @@ def perform_in(worker: Worker, call: Call, bounds: Bounds) -> Made | Failure:
     try:
         return worker.call(perform, call, bounds=bounds)
     except WorkerDied as death:
-        return Failure("limit", f"The stage {call.stage.name} {death}.")
+        return Failure("environment", f"The stage {call.stage.name} {death}.")
 
 
 class Pool:

@@ -1,5 +1,6 @@
 """Reads a YAML file that a person typed into a pydantic model, with errors that name the key and the remedy."""
 
+import json
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -40,7 +41,10 @@ def read_mapping(path: Path) -> dict[str, Any]:
 
 def validated(kind: type[M], content: dict[str, Any], origin: str) -> M:
     try:
+        json.dumps(content, ensure_ascii=False, default=repr).encode()
         return kind.model_validate(content)
+    except UnicodeEncodeError:
+        raise UsageError(f"{origin}: it holds bytes that aren't UTF-8 text. Check the terminal's encoding.") from None
     except ValidationError as invalid:
         error = invalid.errors()[0]
     *outer, last = [str(part) for part in error["loc"]] or [""]

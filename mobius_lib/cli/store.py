@@ -1,0 +1,35 @@
+import argparse
+from typing import get_args
+
+from ..errors import UsageError
+from ..pipeline import corpus
+from ..pipeline.declaration import STAGES, TABLES
+from ..pipeline.fingerprint import fingerprint
+from ..store import Shelf, Store
+from ..store.upkeep import Size, measure, prune
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("action", nargs="?", choices=["size", "prune"], default="size")
+    parser.add_argument("--all", action="store_true", help="prune also the results that are still current")
+    parser.add_argument("--replies", action="store_true", help="prune also the recorded replies, which cost money")
+
+
+def main(args: argparse.Namespace) -> int:
+    store = Store()
+    if args.action == "prune":
+        current = {stage.name: list(fingerprint(stage)) for stage in STAGES} | {TABLES.name: corpus.made_by()}
+        freed = prune(
+            store, lambda result: not args.all and current.get(result["stage"]) == result["made_by"], args.replies
+        )
+        print(f"Removed {_shown(freed)}.")
+    elif args.all or args.replies:
+        raise UsageError("--all and --replies go with `mobius store prune`.")
+    print(store.root)
+    for shelf in get_args(Shelf):
+        print(f"  {shelf:8} {_shown(measure(store, shelf))}")
+    return 0
+
+
+def _shown(size: Size) -> str:
+    return f"{size.files:,} files, {size.bytes / 1e6:,.1f} MB"

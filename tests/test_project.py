@@ -1,0 +1,105 @@
+"""Rules that hold for the whole tree."""
+
+import ast
+import inspect
+import re
+import tomllib
+from importlib import import_module
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from mobius_lib.artifacts.options import Options
+from mobius_lib.cli import COMMANDS, build_parser
+from mobius_lib.pipeline import fingerprint
+from mobius_lib.pipeline.corrections import Corrections
+from mobius_lib.pipeline.declaration import ARTIFACTS, STAGE_NAMES, STAGES
+from mobius_lib.pipeline.generated import generated_files
+from mobius_lib.pipeline.params import Params
+
+ROOT = Path(__file__).parent.parent
+PACKAGE = ROOT / "mobius_lib"
+STAGE_PACKAGES = {*STAGE_NAMES, "tables"}
+CARRIERS = {"cli", "diff", "pipeline"}
+
+
+@pytest.fixture(scope="module")
+def imports():
+    """For each package, the packages of ours that it imports, and one module that does."""
+    found = {}
+    for path in sorted(PACKAGE.glob("*/**/*.py")):
+        parts = path.relative_to(ROOT).parts[:-1]
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                level, module = getattr(node, "level", 0), getattr(node, "module", None)
+                start = [*(parts[: len(parts) - level + 1] if level else ()), *([module] if module else ())]
+                for alias in node.names:
+                    top, package, *_ = [*".".join([*start, alias.name]).split("."), "."]
+                    if top == "mobius_lib" and package != parts[1] and (PACKAGE / package / "__init__.py").exists():
+                        found.setdefault(parts[1], {})[package] = path.name
+    return found
+
+
+def test_only_the_carriers_import_a_stage(imports):
+    breaches = [
+        f"{package}/{module} imports {other}"
+        for package, others in imports.items()
+        for other, module in others.items()
+        if package not in CARRIERS and other in STAGE_PACKAGES | CARRIERS
+    ]
+    assert not breaches
+    assert not list(PACKAGE.rglob("util*"))
+
+
+@pytest.mark.parametrize("stage", STAGES, ids=STAGE_NAMES)
+def test_a_stages_key_covers_what_it_imports_and_reads(imports, stage):
+    used = set(fingerprint.packages_used(stage.name))
+    assert {other for package in used for other in imports.get(package, ())} <= used | {"prompts"}
+    taken = set(inspect.signature(import_module(f"mobius_lib.{stage.name}.stage").run).parameters)
+    assert fingerprint.parameters(stage, "stage") == taken
+    assert taken <= {"pdf", "options", "skill", "files", *ARTIFACTS}
+    sources = "".join(path.read_text() for path in (PACKAGE / stage.name).rglob("*.py"))
+    read = set(re.findall(r"\boptions\.(\w+)\b(?!\()", sources)) & set(Options.model_fields)
+    assert read <= {"engine", "model", *stage.options}
+
+
+def test_generated_files_are_current():
+    files = generated_files()
+    stale = [name for name, text in files.items() if not (ROOT / name).exists() or (ROOT / name).read_text() != text]
+    assert not stale, "run `make generated`"
+    assert {path.relative_to(ROOT).as_posix() for path in [*ROOT.glob("schema/*"), *ROOT.glob("stages/*.py")]} <= set(
+        files
+    )
+
+
+def test_every_artifact_has_its_file_a_version_and_a_valid_schema():
+    for kind in ARTIFACTS.values():
+        artifact = kind.load()
+        assert kind.file == artifact.FILE and artifact.model_fields["format_version"].default >= 1
+    jsonschema.Draft202012Validator.check_schema(ARTIFACTS["spec"].load().model_json_schema())
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_and_flag_is_documented(command, capsys):
+    manual = (ROOT / "docs/commands.md").read_text()
+    assert f"\n## mobius {command}\n" in manual
+    with pytest.raises(SystemExit):
+        build_parser([command]).parse_args([command, "--help"])
+    flags = set(re.findall(r"^  (?:-\w, )?(--?[a-z][\w-]*)", capsys.readouterr().out, re.MULTILINE)) - {"--help"}
+    assert not [flag for flag in flags if f"`{flag}" not in manual]
+
+
+@pytest.mark.parametrize(("page", "kind"), [("corrections.md", Corrections), ("dvc.md", Params)])
+def test_every_setting_is_documented(page, kind):
+    manual = (ROOT / "docs" / page).read_text()
+    assert not [key for key in kind.model_fields if f"`{key}" not in manual]
+
+
+def test_the_lock_file_pins_every_dependency_and_names_no_host():
+    lock = (ROOT / "requirements.lock").read_text()
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = [line for name, lines in project["optional-dependencies"].items() if name != "bench" for line in lines]
+    wanted = {re.match(r"[\w-]+", line)[0].lower() for line in project["dependencies"] + extras} - {"mobius"}
+    assert wanted <= set(re.findall(r"^([\w-]+)==", lock, re.MULTILINE)), "run `make lock`"
+    assert "://" not in lock
