@@ -1,0 +1,264 @@
+# Made from the stages' declaration in mobius_lib.pipeline.
+stages:
+  parse:
+    desc: Read text, equations, tables and figures
+    cmd: python -P stages/parse.py
+    deps:
+    - data/papers
+    - ${prompt_folder}
+    - mobius_lib/artifacts
+    - mobius_lib/maths
+    - mobius_lib/parse
+    - mobius_lib/pipeline
+    - mobius_lib/store
+    - mobius_lib/units
+    - mobius_lib/errors.py
+    - mobius_lib/prompts/__init__.py
+    - mobius_lib/prompts/v1/parse
+    - requirements.lock
+    params:
+    - engine
+    - model
+    - prompt_versions.parse
+    - limits
+    outs:
+    - data/stages/parse
+    - data/replies/parse:
+        persist: true
+  claims:
+    desc: Find every number, with its unit and quote
+    cmd: python -P stages/claims.py
+    deps:
+    - data/stages/parse/manifest.jsonl
+    - ${prompt_folder}
+    - mobius_lib/artifacts
+    - mobius_lib/claims
+    - mobius_lib/maths
+    - mobius_lib/pipeline
+    - mobius_lib/store
+    - mobius_lib/units
+    - mobius_lib/errors.py
+    - mobius_lib/prompts/__init__.py
+    - mobius_lib/prompts/v1/claims
+    - requirements.lock
+    params:
+    - engine
+    - model
+    - prompt_versions.claims
+    - limits
+    outs:
+    - data/stages/claims
+    - data/replies/claims:
+        persist: true
+  interpret:
+    desc: Choose the model and its values
+    cmd: python -P stages/interpret.py
+    deps:
+    - data/stages/claims/manifest.jsonl
+    - ${prompt_folder}
+    - mobius_lib/artifacts
+    - mobius_lib/interpret
+    - mobius_lib/maths
+    - mobius_lib/pipeline
+    - mobius_lib/solvers
+    - mobius_lib/store
+    - mobius_lib/units
+    - mobius_lib/errors.py
+    - mobius_lib/prompts/__init__.py
+    - mobius_lib/prompts/v1/interpret
+    - requirements.lock
+    params:
+    - engine
+    - model
+    - prompt_versions.interpret
+    - seed
+    - limits
+    outs:
+    - data/stages/interpret
+    - data/replies/interpret:
+        persist: true
+  review:
+    desc: Plan the computation and audit the plan
+    cmd: python -P stages/review.py
+    deps:
+    - data/stages/interpret/manifest.jsonl
+    - ${prompt_folder}
+    - mobius_lib/artifacts
+    - mobius_lib/maths
+    - mobius_lib/pipeline
+    - mobius_lib/review
+    - mobius_lib/store
+    - mobius_lib/units
+    - mobius_lib/errors.py
+    - mobius_lib/prompts/__init__.py
+    - mobius_lib/prompts/v1/review
+    - requirements.lock
+    params:
+    - engine
+    - model
+    - prompt_versions.review
+    - limits
+    outs:
+    - data/stages/review
+    - data/replies/review:
+        persist: true
+  generate:
+    desc: Write the simulator
+    cmd: python -P stages/generate.py
+    deps:
+    - data/stages/review/manifest.jsonl
+    - ${prompt_folder}
+    - mobius_lib/artifacts
+    - mobius_lib/generate
+    - mobius_lib/maths
+    - mobius_lib/pipeline
+    - mobius_lib/solvers
+    - mobius_lib/store
+    - mobius_lib/errors.py
+    - mobius_lib/prompts/__init__.py
+    - requirements.lock
+    params:
+    - engine
+    - model
+    - prompt_versions.generate
+    - seed
+    - limits
+    outs:
+    - data/stages/generate
+    - data/replies/generate:
+        persist: true
+  author:
+    desc: Draft the SimSpec
+    cmd: python -P stages/author.py
+    deps:
+    - data/stages/generate/manifest.jsonl
+    - ${prompt_folder}
+    - mobius_lib/artifacts
+    - mobius_lib/author
+    - mobius_lib/maths
+    - mobius_lib/pipeline
+    - mobius_lib/store
+    - mobius_lib/units
+    - mobius_lib/errors.py
+    - mobius_lib/prompts/__init__.py
+    - mobius_lib/prompts/v1/author
+    - requirements.lock
+    params:
+    - engine
+    - model
+    - prompt_versions.author
+    - seed
+    - limits
+    outs:
+    - data/stages/author
+    - data/replies/author:
+        persist: true
+  simulate:
+    desc: Run, draw, judge and retry
+    cmd: python -P stages/simulate.py
+    deps:
+    - data/stages/author/manifest.jsonl
+    - ${prompt_folder}
+    - mobius_lib/artifacts
+    - mobius_lib/maths
+    - mobius_lib/pipeline
+    - mobius_lib/runner
+    - mobius_lib/simulate
+    - mobius_lib/solvers
+    - mobius_lib/store
+    - mobius_lib/errors.py
+    - mobius_lib/prompts/__init__.py
+    - requirements.lock
+    params:
+    - engine
+    - model
+    - prompt_versions.simulate
+    - seed
+    - strict
+    - limits
+    outs:
+    - data/stages/simulate
+    - data/replies/simulate:
+        persist: true
+  check:
+    desc: Check the run, and compare it with the paper
+    cmd: python -P stages/check.py
+    deps:
+    - data/stages/simulate/manifest.jsonl
+    - ${prompt_folder}
+    - mobius_lib/artifacts
+    - mobius_lib/check
+    - mobius_lib/maths
+    - mobius_lib/pipeline
+    - mobius_lib/runner
+    - mobius_lib/solvers
+    - mobius_lib/store
+    - mobius_lib/units
+    - mobius_lib/errors.py
+    - mobius_lib/prompts/__init__.py
+    - requirements.lock
+    params:
+    - engine
+    - model
+    - prompt_versions.check
+    - seed
+    - strict
+    - limits
+    outs:
+    - data/stages/check
+    - data/replies/check:
+        persist: true
+  render:
+    desc: Write the paper's page
+    cmd: python -P stages/render.py
+    deps:
+    - data/stages/check/manifest.jsonl
+    - ${prompt_folder}
+    - mobius_lib/artifacts
+    - mobius_lib/maths
+    - mobius_lib/pipeline
+    - mobius_lib/render
+    - mobius_lib/runner
+    - mobius_lib/solvers
+    - mobius_lib/store
+    - mobius_lib/units
+    - mobius_lib/errors.py
+    - mobius_lib/prompts/__init__.py
+    - requirements.lock
+    params:
+    - engine
+    - model
+    - prompt_versions
+    - seed
+    - limits
+    outs:
+    - data/stages/render
+    - data/replies/render:
+        persist: true
+  tables:
+    desc: Assemble the output folder and write the Parquet tables
+    cmd: python -P stages/tables.py
+    deps:
+    - data/stages/render/manifest.jsonl
+    - mobius_lib/artifacts
+    - mobius_lib/maths
+    - mobius_lib/pipeline
+    - mobius_lib/render
+    - mobius_lib/runner
+    - mobius_lib/solvers
+    - mobius_lib/store
+    - mobius_lib/tables
+    - mobius_lib/units
+    - mobius_lib/errors.py
+    - mobius_lib/prompts/__init__.py
+    - requirements.lock
+    params:
+    - engine
+    - model
+    - prompt_versions
+    - limits
+    outs:
+    - data/out
+    metrics:
+    - data/metrics.json:
+        cache: false

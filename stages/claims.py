@@ -1,0 +1,5 @@
+"""Find every number, with its unit and quote. Made from the declaration in mobius_lib.pipeline; DVC runs it."""
+
+from mobius_lib.pipeline.dvc_stage import main
+
+raise SystemExit(main("claims"))
