@@ -114,10 +114,16 @@ def _trials(model: Model, paper: Paper, plots: list[Plot], base: Run) -> Iterato
             named = [name for name in read_label(curve.legend, model, available).names if name in base.fields]
             height = y if y.names and not set(named) & set(y.names) else Label(tuple(named[:1]), y.unit)
             settings = stated | own
-            trial = _Trial(figure, plot, (number, index), curve, x, height, {n: v for n, v in settings.items() if n in axes})
+            trial = _Trial(
+                figure, plot, (number, index), curve, x, height, {n: v for n, v in settings.items() if n in axes}
+            )
             span = _longer_span(model, trial, base)
             for values in (settings, *(stated | scenario | own for scenario in scenarios), own):
-                changed = {n: v for n, v in values.items() if n not in axes and not np.isclose(v, model.values().get(n, np.nan), 1e-9, 0)}
+                changed = {
+                    n: v
+                    for n, v in values.items()
+                    if n not in axes and not np.isclose(v, model.values().get(n, np.nan), 1e-9, 0)
+                }
                 trial.value_sets.append(tuple(sorted((changed | span).items())))
             yield trial
 
@@ -143,14 +149,19 @@ def _fits(trial: _Trial, model: Model, runs: dict[Values, Run]) -> Iterator[tupl
     for values in dict.fromkeys(values for values in trial.value_sets if values in runs) or [()]:
         run = runs[values]
         plain = [name for name in run.fields if not name.startswith(("sem(", "var("))]
-        for x_name, y_name in product(trial.x.names or (run.axes if is_graph else plain[:6]), trial.y.names or plain[:24]):
+        for x_name, y_name in product(
+            trial.x.names or (run.axes if is_graph else plain[:6]), trial.y.names or plain[:24]
+        ):
             found = run.slices(x_name, y_name, trial.fixed)
             if found is None:
                 continue
             x, rows = found
             if model.family == "eigen":  # An eigenfunction's sign is a convention.
                 rows = np.concatenate([rows, -rows])
-            ways = conversions(trial.x.unit, _unit_of(model, x_name)), conversions(trial.y.unit, _unit_of(model, y_name))
+            ways = (
+                conversions(trial.x.unit, _unit_of(model, x_name)),
+                conversions(trial.y.unit, _unit_of(model, y_name)),
+            )
             for (x_factor, x_offset), (y_factor, y_offset) in product(*ways):
                 across, up = x * x_factor + x_offset, rows * y_factor + y_offset
                 if x_name in run.axes:
@@ -198,14 +209,18 @@ def _agreement(figure: Figure, agreeing: list[_Trial], count: int) -> Check:
     worst = max(trial.best[0].distance for trial in agreeing if trial.best)
     what = "; ".join(list(dict.fromkeys(map(_describe, agreeing)))[:4])
     curves = "its curve" if count == 1 else f"{len(agreeing)} of its {count} curves"
-    return _check(figure, "pass", f"the simulation matches {curves} to {max(worst, 0.001):.1%} ({what}).", distance=worst)
+    return _check(
+        figure, "pass", f"the simulation matches {curves} to {max(worst, 0.001):.1%} ({what}).", distance=worst
+    )
 
 
 def _disagreement(figure: Figure, differing: list[_Trial], model: Model, runs: dict[Values, Run]) -> Check:
     trial = min(differing, key=lambda trial: trial.best[0].distance if trial.best else 1)
     assert trial.best
     fit, x_name = trial.best[:2]
-    message = f"its curve of {_describe(trial)} differs from the simulation by {min(fit.distance, 9.99):.0%} of its height."
+    message = (
+        f"its curve of {_describe(trial)} differs from the simulation by {min(fit.distance, 9.99):.0%} of its height."
+    )
     if fit.agreed_until is not None:
         message += f" They agree up to {x_name} = {fit.agreed_until:.3g} on its axis."
     doubt = _doubt(trial, model, runs)
@@ -223,7 +238,9 @@ def _doubt(trial: _Trial, model: Model, runs: dict[Values, Run]) -> str:
         return "Some values are yours and not the figure's, so this is no verdict."
     if trial.curve.markers or _OTHER_SOURCE.search(f"{trial.figure.caption} {trial.curve.legend}"):
         return "It may show measurements or another method, so this is no verdict."
-    if len(trial.plot.curves) > 1 and not (read_settings(trial.curve.legend, model) or read_label(trial.curve.legend, model, list(trial.y.names)).names):
+    if len(trial.plot.curves) > 1 and not (
+        read_settings(trial.curve.legend, model) or read_label(trial.curve.legend, model, list(trial.y.names)).names
+    ):
         return "Nothing ties that curve to these values, so this is no verdict."
     if model.family in ("sde", "lattice"):
         return "Random runs differ, so this is no verdict."
@@ -239,7 +256,9 @@ def _advice(figures: list[Figure], trials: list[_Trial], files: Mapping[str, byt
         if len(own) == 1
     }
     rasters = [f for f in figures if f.png_path in files and all(trial.figure is not f for trial in trials)]
-    found = [(perceptual_distance(files[figure.png_path], curves), figure) for figure in rasters[:_MOST_RASTERS] if curves]
+    found = [
+        (perceptual_distance(files[figure.png_path], curves), figure) for figure in rasters[:_MOST_RASTERS] if curves
+    ]
     distances = [(nearest[1], nearest[0], figure) for nearest, figure in found if nearest]
     if not distances:
         return []

@@ -36,7 +36,9 @@ def read_label(printed: str, model: Model, available: list[str]) -> Label:
     unit = None
     if found := _UNIT.search(text):
         inside = next(filter(None, found.groups())).strip()
-        is_argument = found[1] and _name(inside) in [axis.name for axis in model.axes] and text[found.start() - 1] != " "
+        is_argument = (
+            found[1] and _name(inside) in [axis.name for axis in model.axes] and text[found.start() - 1] != " "
+        )
         is_rate = found[3] and re.search(r"\bd\S+$", text[: found.start()])
         if is_argument or (not is_rate and (unit := units.read_unit(inside))):
             text = text[: found.start()]

@@ -21,7 +21,11 @@ class Run:
     """One run's arrays, with the model's definitions and the moduli of its fields."""
 
     def __init__(
-        self, model: Model, arrays: Mapping[str, np.ndarray], dims: Mapping[str, list[str]], overrides: Mapping[str, float]
+        self,
+        model: Model,
+        arrays: Mapping[str, np.ndarray],
+        dims: Mapping[str, list[str]],
+        overrides: Mapping[str, float],
     ) -> None:
         self.axes = {name: arrays[name] for names in dims.values() for name in names if name in arrays}
         self.fields = {

@@ -1,0 +1,155 @@
+"""Find captions, and tell them from sentences that happen to start with "Figure 2"."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from mobius_lib.artifacts.base import Box
+
+from ..lines import TextLine
+from ..page import box_of
+from .boxes import edges, gap_across
+
+_NUMBER = r"(?:[A-Z][.\-]?)?\d{1,3}(?:[.\-–]\d{1,3}(?!\d))*(?:[a-z](?=[:.]\s))?|[IVX]{1,6}(?![^\W\d])"
+_SEPARATOR = re.compile(r"\s*(?:[:：|]|[.．](?!\d)|[—–-](?!\d))")
+_LEADERS = re.compile(r"(\. ?){5}")
+
+
+@dataclass(eq=False)
+class Caption:
+    kind: str
+    """`figure` or `table`."""
+    label: str
+    lines: list[TextLine]
+    box: Box
+    sure: bool
+    """Its punctuation or type marks it as a caption. The others count only right beside a picture or a table."""
+
+
+class CaptionWords:
+    def __init__(self, rules: dict[str, Any]) -> None:
+        def any_of(words: list[str]) -> str:
+            # Small capitals and letter-spaced labels can come with spaces inside.
+            spelt = (" ?".join(map(re.escape, word.replace(" ", ""))) for word in sorted(words, key=len, reverse=True))
+            return f"(?i:{'|'.join(spelt)})"
+
+        self.prefixes: dict[str, str] = {
+            word.replace(" ", ""): mark for word, mark in rules["caption_prefixes"].items()
+        }
+        self.opening = re.compile(
+            rf"(?:(?P<prefix>{any_of(list(self.prefixes))})\s*)?"
+            rf"(?:(?P<figure>{any_of(rules['figure_words'])})|{any_of(rules['table_words'])})"
+            rf"\s*[.:]?\s*(?:[Nn][o°º]\.?\s*|#\s*)?(?P<number>{_NUMBER})"
+        )
+        self.sentence = re.compile(
+            "|".join(re.escape(word) + (r"\b" if word[0] < "\u2e80" else "") for word in rules["sentence_words"])
+        )
+
+    def label(self, opening: re.Match[str]) -> str:
+        number = opening["number"].replace("–", "-")
+        prefix = self.prefixes.get((opening["prefix"] or "").lower().replace(" ", ""), "")
+        return number if number[0].isalpha() else prefix + number
+
+
+def find_captions(lines: list[TextLine], words: CaptionWords, leading: float) -> list[Caption]:
+    """`lines` are level, in stream order. `leading` is the body's step from one baseline to the next."""
+    openings = {
+        index: match for index, line in enumerate(lines) if (match := words.opening.match(line.plain))
+    }  # fmt: skip
+    captions: list[Caption] = []
+    claimed = -1
+    for index, opening in openings.items():
+        line = lines[index]
+        if index <= claimed or not (opening[0][0].isupper() or not opening[0][0].islower() or _is_bold_label(line)):
+            continue
+        rest = line.plain[opening.end() :]
+        separator = _SEPARATOR.match(rest)
+        after = rest[separator.end() if separator else 0 :].strip()
+        if _LEADERS.search(rest) or (not separator and (words.sentence.match(after) or _is_reference(rest))):
+            continue
+        if index and _runs_on(lines[index - 1], line, leading, bool(separator and separator[0].strip() in ":：|")):
+            continue
+        own = _extent(lines, index, openings, leading, label_alone=not after)
+        if any(_LEADERS.search(other.plain) for other in own):
+            continue
+        sure = bool(separator) or (not after and (opening[0].isupper() or len(own) > 1)) or _is_bold_label(line)
+        captions.append(
+            Caption("figure" if opening["figure"] else "table", words.label(opening), own, box_of(own), sure)
+        )
+        claimed = index + len(own) - 1 if sure else claimed
+    return captions
+
+
+def _is_bold_label(line: TextLine) -> bool:
+    return line.glyphs[0].face.bold and not line.glyphs[-1].face.bold
+
+
+def _is_reference(rest: str) -> bool:
+    """As in "Fig. 2(a) is", "Fig. 2, where" and "Fig. 2b"."""
+    return bool(re.match(r"[,;)\]，。、]|[a-z]\b|\s?\(?[a-z]\)\s+[a-z]", rest))
+
+
+def _runs_on(before: TextLine, line: TextLine, leading: float, marked: bool) -> bool:
+    """Whether `line` is just the next line of a paragraph."""
+    step = line.baseline - before.baseline
+    if abs(step) < 0.3 * line.size:
+        return 0 < line.x0 - before.x1 < line.size
+    if not 0 < step < 1.12 * leading or abs(before.size - line.size) > 0.3 or _is_bold_label(line):
+        return False
+    if len(before.plain) < 25 or not -3 * line.size < line.x0 - before.x0 < 1:
+        return False
+    return not marked and not before.plain.endswith((".", ":", "。"))
+
+
+def _extent(
+    lines: list[TextLine], start: int, openings: dict[int, Any], leading: float, label_alone: bool
+) -> list[TextLine]:
+    own = [lines[start]]
+    left, right = own[0].x0, own[0].x1
+    row_left, row_right, baseline, size = left, right, own[0].baseline, own[0].size
+    usual: float | None = None
+    for index in range(start + 1, len(lines)):
+        line = lines[index]
+        step = line.baseline - baseline
+        if abs(step) < 0.75 * size:
+            if index in openings or line.x0 < row_left - 1 or line.x0 - row_right > (5 if label_alone else 2.5) * size:
+                break
+            row_right, size = max(row_right, line.x1), max(size, line.size)
+        else:
+            if step < 0 or gap_across((left, 0, right, 0), edges(line)) > (4 * size if label_alone else 0):
+                break
+            if index in openings and (own[-1].plain.endswith(".") or not own[-1].plain[-1].isalpha()):
+                break
+            if label_alone:
+                if step > max(2.2 * size, 1.3 * leading) or len(line.plain) < 4:
+                    break
+                size = line.size
+            else:
+                if not _continues(own[-1], line, step, usual, size, leading, (row_left, row_right), (left, right)):
+                    break
+                usual = usual or step
+            row_left, row_right, baseline = line.x0, line.x1, line.baseline
+        own.append(line)
+        label_alone = False
+        left, right = min(left, line.x0), max(right, line.x1)
+    return own
+
+
+def _continues(
+    last: TextLine,
+    line: TextLine,
+    step: float,
+    usual: float | None,
+    size: float,
+    leading: float,
+    row: tuple[float, float],
+    extent: tuple[float, float],
+) -> bool:
+    if line.size > size + 0.6 and line.size > 1.06 * size:
+        return False
+    if step > (usual + 0.3 * size if usual else max(1.6 * size, 1.08 * leading)):
+        return False
+    # Had the caption gone on, a row with this much room would have held another word.
+    room = max(extent[1] - extent[0], line.x1 - line.x0) - (row[1] - row[0])
+    ended = last.plain.endswith((".", "。"))
+    return room < 9 * size or (step < 1.35 * size and not (ended and line.x1 - line.x0 > extent[1] - extent[0] + size))

@@ -1,0 +1,137 @@
+"""Arrange the glyphs of a table in rows and columns."""
+
+import re
+from bisect import bisect
+from dataclasses import dataclass
+from itertools import pairwise
+
+from mobius_lib.artifacts.base import Box
+from mobius_lib.artifacts.paper import Block, Line
+
+from ..lines import TextLine
+from ..page import Glyph, Rule, box_of, centred_in, rounded_box
+from ..prose import typeset
+from .boxes import grown
+
+_COLUMN_GAP = 0.7
+"""In ems. A space between words is under half of one, and a tight table leaves a whole one."""
+_NUMERIC = re.compile(r"[(\[]?[-−+±<>~≈]?\d*[.,]?\d[\d.,()\[\]±×·eE+\-−–%/°]*")
+
+
+@dataclass(eq=False)
+class Cell:
+    glyphs: list[Glyph]
+    x0: float
+    x1: float
+
+    @property
+    def plain(self) -> str:
+        return "".join(glyph.char for glyph in self.glyphs)
+
+    @property
+    def is_number(self) -> bool:
+        return bool(_NUMERIC.fullmatch(self.plain))
+
+
+@dataclass(eq=False)
+class Row:
+    lines: list[TextLine]
+    cells: list[Cell]
+    box: Box
+    size: float
+
+
+def find_rows(lines: list[TextLine], uprights: list[Rule]) -> list[Row]:
+    """Lines that share a height make a row, which is cut at wide gaps and at upright rules."""
+    bands: list[list[TextLine]] = []
+    bottom = -1e9
+    for line in sorted(lines, key=lambda line: (line.y0 + line.y1, line.x0)):
+        if line.y0 + 0.35 * (line.y1 - line.y0) > bottom:
+            bands.append([])
+            bottom = line.y1
+        bands[-1].append(line)
+        bottom = max(bottom, min(line.y1, line.baseline + 0.1 * line.size))
+    return [make_row(band, uprights) for band in bands]
+
+
+def make_row(lines: list[TextLine], uprights: list[Rule]) -> Row:
+    box, size = box_of(lines), max(line.size for line in lines)
+    level = (box[1] + box[3]) / 2
+    walls = sorted(rule.x0 for rule in uprights if rule.y0 < level < rule.y1)
+    cells: list[Cell] = []
+    for glyph in sorted((glyph for line in lines for glyph in line.glyphs), key=lambda glyph: glyph.x):
+        last = cells[-1] if cells else None
+        right = max(glyph.x + glyph.advance, glyph.x1) if not glyph.angle else glyph.x1
+        if (
+            last
+            and glyph.x - last.x1 < _COLUMN_GAP * size
+            and bisect(walls, last.x0 + 1) == bisect(walls, glyph.x0 + 0.5)
+        ):
+            last.glyphs.append(glyph)
+            last.x1 = max(last.x1, right)
+        else:
+            cells.append(Cell([glyph], glyph.x, right))
+    return Row(lines, cells, box, size)
+
+
+def column_bounds(rows: list[Row]) -> list[float]:
+    """Where one column ends and the next begins. A heading that spans columns doesn't join them."""
+    counts = sorted(len(row.cells) for row in rows)
+    usual = max(counts[len(counts) // 2], min(2, counts[-1]))
+    spans: list[list[float]] = []
+    for row in sorted(rows, key=lambda row: -len(row.cells)):
+        for cell in row.cells:
+            met = [span for span in spans if span[0] < cell.x1 and cell.x0 < span[1]]
+            if len(met) == 1:
+                met[0][:] = min(met[0][0], cell.x0), max(met[0][1], cell.x1)
+            elif not met and len(row.cells) >= usual:
+                spans.append([cell.x0, cell.x1])
+    return [(a[1] + b[0]) / 2 for a, b in pairwise(sorted(spans))]
+
+
+def table_block(rows: list[Row], rules: list[Rule], page: int) -> Block:
+    bounds = column_bounds(rows)
+    box = box_of([line for row in rows for line in row.lines])
+    bars = [rule for rule in rules if rule.horizontal and centred_in(rule, box)]
+    grid: list[list[list[Glyph]]] = []
+    for index, row in enumerate(rows):
+        columns: list[list[Glyph]] = [[] for _ in range(len(bounds) + 1)]
+        for cell in row.cells:
+            first, last = bisect(bounds, cell.x0 + 1), bisect(bounds, cell.x1 - 1)
+            columns[first if last > first + 1 else bisect(bounds, (cell.x0 + cell.x1) / 2)] += cell.glyphs
+        if index and _wraps(rows[index - 1], row, columns, bars):
+            for above, glyphs in zip(grid[-1], columns, strict=True):
+                above += glyphs
+        else:
+            grid.append(columns)
+
+    text, cells, lines = "", [], []
+    for columns in grid:
+        cells.append([_cell_text(glyphs, bars) for glyphs in columns])
+        for column, (glyphs, content) in enumerate(zip(columns, cells[-1], strict=True)):
+            text += "\t" if column else "\n" if len(cells) > 1 else ""
+            if content:
+                lines.append(Line(start=len(text), end=len(text) + len(content), bbox=rounded_box(box_of(glyphs))))
+            text += content
+    return Block(id="", kind="table", page=page, bbox=rounded_box(box), text=text, lines=lines, cells=cells)
+
+
+def _wraps(above: Row, row: Row, columns: list[list[Glyph]], bars: list[Rule]) -> bool:
+    """Whether a row only holds the further lines of some wordy cells above."""
+    if any(above.box[3] - 1 < bar.y0 < row.box[1] + 1 and bar.x1 - bar.x0 > 4 * row.size for bar in bars):
+        return False
+    if len(row.cells) >= len(above.cells) and len(row.cells) > 1:
+        return False
+    starts = [cell.glyphs[0] for cell in row.cells]
+    return all(columns) is False and all(glyph.char.islower() and not glyph.face.italic for glyph in starts)
+
+
+def _cell_text(glyphs: list[Glyph], bars: list[Rule]) -> str:
+    if not glyphs:
+        return ""
+    box = box_of(glyphs)
+    own = [bar for bar in bars if centred_in(bar, grown(box, 1.5)) and bar.x1 - bar.x0 < box[2] - box[0] + 4]
+    text, _ = typeset(sorted(glyphs, key=lambda glyph: glyph.order), own)
+    text = " ".join(text.split())
+    bare = re.fullmatch(r"\$([-+]?[\d\s.,]*\d)\$", text.replace("{,}", ",").replace("\\,", " "))
+    return bare[1].replace(" ", "") if bare else text

@@ -1,0 +1,227 @@
+"""Read the figures and tables of a paper, page by page."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import pymupdf
+
+from mobius_lib.artifacts.base import Box
+from mobius_lib.artifacts.paper import Block, BlockKind, Figure, Subpanel
+from mobius_lib.artifacts.plots import Plot
+
+from ..crops import Cropper, to_png
+from ..lines import TextLine
+from ..page import Glyph, Page, box_of, centred_in, rounded_box
+from ..plots import PlotReader
+from ..prose import typeset
+from .boxes import area, edges, gap, gap_across, grown, holds, hull
+from .captions import Caption, CaptionWords, find_captions
+from .cells import table_block
+from .numbers import figure_numbers
+from .pictures import Picture, find_pictures
+from .regions import Region, gather_text, pair_up, text_only_region
+from .running_text import BodyStyle
+from .tables import TableFinder
+
+_FIGURE_DPI = 130
+_MOST_LABELS = 400
+"""Of one figure. Past this its text is plotted points, which gnuplot draws as characters."""
+_PAGE_TOP = 0.25
+
+
+@dataclass
+class Floats:
+    """What one page's figures and tables take from it."""
+
+    blocks: list[Block] = field(default_factory=list)
+    taken: set[Glyph] = field(default_factory=set)
+    boxes: list[Box] = field(default_factory=list)
+
+
+class FloatReader:
+    def __init__(self, doc: pymupdf.Document, rules: dict[str, Any]) -> None:
+        self.figures: list[Figure] = []
+        self.plots: list[Plot] = []
+        self.files: dict[str, bytes] = {}
+        self.warnings: list[str] = []
+        self._doc, self._words, self._box_words = doc, CaptionWords(rules), rules["box_words"]
+        self._body = BodyStyle()
+        self._captions_above = False
+        self._plotter: PlotReader | None = None
+        self._stranded: tuple[Page, Region] | None = None
+        """A picture that ended the page before with no caption."""
+
+    def read(self, page: Page, lines: list[TextLine], body_size: float) -> Floats:
+        level = [line for line in lines if not line.glyphs[0].angle]
+        self._body.learn(level, body_size)
+        captions = find_captions(level, self._words, self._body.leading)
+        tables = TableFinder(page, _without(level, captions, sure_only=True), captions, self._box_words)
+        tables.find_ruled()
+        prose = self._body.prose(tables.free)
+        tables.find_beside_captions(prose)
+        prose = self._body.prose(tables.free)
+        unsure = {id(line) for caption in captions if not caption.sure for line in caption.lines}
+        prose_boxes, table_boxes = [edges(line) for line in prose], [table.box for table in tables.tables]
+        pictures = find_pictures(page, [c.box for c in captions if c.sure], prose_boxes, table_boxes)
+
+        walls = [edges(line) for line in prose if id(line) not in unsure] + table_boxes
+        walls += [caption.box for caption in captions if caption.kind == "table" and caption.sure]
+        of_figures = [caption for caption in captions if caption.kind == "figure"]
+        regions, self._captions_above = pair_up(of_figures, pictures, walls, self._captions_above)
+        paired = [region.caption for region in regions]
+        captions = [
+            caption for caption in captions
+            if caption.sure or caption in paired
+            or (caption.kind == "table" and any(gap(caption.box, box) < 24 for box in table_boxes) and len(caption.lines) < 3)
+        ]  # fmt: skip
+        loose = [p for p in pictures if p.is_sizeable and not any(holds(r.picture.box, p.box) for r in regions)]
+        regions += [Region(None, picture) for picture in loose if _is_drawn(picture, prose_boxes)]
+
+        in_prose = set(map(id, prose))
+        candidates = _without([*tables.free, *(line for line in lines if line.glyphs[0].angle)], captions)
+        candidates = [
+            line for line in candidates
+            if id(line) not in in_prose or any(_is_label_of(line, region) for region in regions)
+        ]  # fmt: skip
+        gather_text(regions, candidates, walls + [caption.box for caption in captions], self._body)
+        in_regions = {id(line) for region in regions for line in region.lines}
+        tables.free = [line for line in _without(tables.free, captions) if id(line) not in in_regions]
+        tables.find_unruled(prose, [region.picture.box for region in regions])
+
+        found = Floats()
+        for caption in captions:
+            region = next((region for region in regions if region.caption is caption), None)
+            self._add_caption(found, page, caption, region, tables.free, walls)
+        for region in regions:
+            if not region.caption:
+                self._add_labels(found, page, region, None)
+        for table in tables.tables:
+            found.blocks.append(table_block(table.rows, page.rules, page.number))
+            found.taken.update(glyph for row in table.rows for line in row.lines for glyph in line.glyphs)
+            found.boxes.append(table.box)
+        last = max(loose, key=lambda picture: picture.box[3], default=None)
+        self._stranded = None
+        if last and sum(box[1] > last.box[3] for box in prose_boxes) <= 1:
+            self._stranded = (page, next((r for r in regions if r.picture is last), Region(None, last)))
+        return found
+
+    def _add_caption(
+        self, found: Floats, page: Page, caption: Caption, region: Region | None, free: list[TextLine], walls: list[Box]
+    ) -> None:
+        block = _block("caption", page, caption.lines)
+        found.blocks.append(block)
+        found.taken.update(glyph for line in caption.lines for glyph in line.glyphs)
+        if caption.kind == "table":
+            return
+        confidence = 0.95 if caption.sure else 0.75
+        if not region and self._stranded and caption.box[1] < _PAGE_TOP * page.height:
+            (page, region), self._stranded, found, confidence = self._stranded, None, Floats(), 0.6
+        elif not region:
+            region, confidence = text_only_region(caption, free, walls, self._body), 0.5
+        if not region:
+            self.warnings.append(f"Page {page.number} has the caption of figure {caption.label}, but not its picture.")
+            return
+        block.figure_id = self._new_id(caption.label)
+        labels = self._add_labels(found, page, region, block.figure_id)
+        self.figures.append(self._figure(page, region, block, caption.label, labels, confidence))
+        if self._plotter is None or self._plotter.page is not page:
+            self._plotter = PlotReader(self._doc[page.number - 1], page)
+        self.plots += self._plotter.read(block.figure_id, region.picture.box, region.lines)
+
+    def read_scanned(self, page: Page, blocks: list[Block]) -> None:
+        """Mark the captions among a scanned page's blocks. A figure is the space between one and the text above it."""
+        for block in blocks:
+            opening = self._words.opening.match(block.text)
+            if not opening or not block.text[opening.end() :].startswith((":", ". ")):
+                continue
+            block.kind = "caption"
+            prose = [other.bbox for other in blocks if len(other.text) > 60 and gap_across(other.bbox, block.bbox) < 0]
+            top = max((box[3] for box in prose if box[3] <= block.bbox[1]), default=0.06 * page.height)
+            if opening["figure"] and block.bbox[1] - top > 40:
+                column = hull(block.bbox, min(prose, key=lambda box: gap(box, block.bbox) < 0, default=block.bbox))
+                box = (column[0], top + 4, column[2], block.bbox[1] - 4)
+                label = self._words.label(opening)
+                block.figure_id = self._new_id(label)
+                region = Region(None, Picture(box, 0, 0, image_area=area(box)))
+                self.figures.append(self._figure(page, region, block, label, [], block.confidence))
+
+    def _new_id(self, label: str) -> str:
+        # Lower case, since some file systems would take fig-1A.png and fig-1a.png for one file.
+        name = f"fig-{label.lower()}"
+        repeats = sum(figure.id.split("_")[0] == name for figure in self.figures)
+        return f"{name}_{repeats + 1}" if repeats else name
+
+    def _add_labels(self, found: Floats, page: Page, region: Region, figure_id: str | None) -> list[str]:
+        found.taken.update(glyph for line in region.lines for glyph in line.glyphs)
+        found.boxes.append(region.picture.box)
+        worded = [line for line in region.lines if any(char.isalpha() for char in line.plain)][:_MOST_LABELS]
+        blocks = [_block("figure-text", page, [line], figure_id) for line in worded]
+        found.blocks += blocks
+        return [block.text for block in blocks]
+
+    def _figure(
+        self, page: Page, region: Region, caption: Block, label: str, labels: list[str], confidence: float
+    ) -> Figure:
+        from .panels import find_panels  # NumPy is slow to import, and many notes have no figure.
+
+        picture, name = region.picture, caption.figure_id or ""
+        x0, y0, x1, y1 = grown(picture.box, 2)
+        box = rounded_box((max(x0, 0), max(y0, 0), min(x1, page.width), min(y1, page.height)))
+        pixels = Cropper(self._doc[page.number - 1]).pixels(box, _FIGURE_DPI)
+        self.files[f"figures/{name}.png"] = to_png(pixels)
+        panels = []
+        for letter, panel in find_panels(pixels, box, region.lines, caption.text):
+            part = _fractions(grown(panel, 2), box)
+            panels.append(Subpanel(label=letter, bbox_in_figure=part, png_path=f"figures/{name}-{letter}.png"))
+            self.files[panels[-1].png_path] = to_png(pixels, part)
+        is_raster = picture.image_area > 0.15 * area(box)
+        return Figure(
+            id=name,
+            label=label,
+            page=page.number,
+            bbox=box,
+            caption=caption.text,
+            png_path=f"figures/{name}.png",
+            kind="vector" if not is_raster else "mixed" if picture.paths + picture.rules > 8 else "raster",
+            subpanels=panels,
+            inline_numerical_claims=figure_numbers(caption.text, labels),
+            confidence=confidence,
+        )
+
+
+def _without(lines: list[TextLine], captions: list[Caption], sure_only: bool = False) -> list[TextLine]:
+    own = {id(line) for caption in captions if caption.sure or not sure_only for line in caption.lines}
+    return [line for line in lines if id(line) not in own]
+
+
+def _is_drawn(picture: Picture, prose: list[Box]) -> bool:
+    """An uncaptioned plot or diagram, as against a boxed formula or a formula's own strokes."""
+    tall = picture.box[3] - picture.box[1] > 55
+    return (
+        tall
+        and picture.paths >= 1
+        and picture.paths + picture.rules >= 14
+        and sum(holds(picture.box, box) for box in prose) < 2
+    )
+
+
+def _is_label_of(line: TextLine, region: Region) -> bool:
+    picture = region.picture
+    return holds(picture.box, edges(line), 2) or (
+        not picture.image_area and picture.first < line.glyphs[0].order < picture.last
+    )
+
+
+def _block(kind: BlockKind, page: Page, lines: list[TextLine], figure_id: str | None = None) -> Block:
+    box = box_of(lines)
+    near = grown(box, 1.5)
+    bars = [rule for rule in page.rules if centred_in(rule, near) and rule.horizontal and holds(near, edges(rule))]
+    text, spans = typeset([glyph for line in lines for glyph in line.glyphs], bars)
+    return Block(id="", kind=kind, page=page.number, bbox=rounded_box(box), text=text, lines=spans, figure_id=figure_id)
+
+
+def _fractions(part: Box, whole: Box) -> Box:
+    width, height = whole[2] - whole[0], whole[3] - whole[1]
+    x0, x1 = (round(min(max((x - whole[0]) / width, 0), 1), 3) for x in part[::2])
+    y0, y1 = (round(min(max((y - whole[1]) / height, 0), 1), 3) for y in part[1::2])
+    return (x0, y0, x1, y1)

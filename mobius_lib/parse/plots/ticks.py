@@ -1,0 +1,157 @@
+"""Read tick labels, and group them in evenly scaled runs."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mobius_lib.artifacts.base import Box
+
+from ..lines import TextLine
+from ..page import Glyph, Rule, box_of
+
+_NUMBER = re.compile(r"(?P<digits>[-+]?(?:\d{1,12}\.?\d*|\.\d+)(?:e[-+]?\d\d?)?)?(?:[×·⋅x]?10\^(?P<power>[-+]?\d\d?))?")
+_FRACTION_OF_PI = re.compile(r"(-?)(\d{0,2})π(?:/([1-9]))?")
+
+
+@dataclass(eq=False)
+class Label:
+    value: float
+    text: str
+    box: Box
+    """From the first glyph's origin to the end of the last one's advance."""
+    baseline: float
+    size: float
+    line: TextLine
+
+    @property
+    def x(self) -> float:
+        return (self.box[0] + self.box[2]) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.box[1] + self.box[3]) / 2
+
+
+def spelt(glyphs: list[Glyph]) -> str:
+    """With `^` before a raised part, and ASCII signs."""
+    largest = max(glyphs, key=lambda glyph: glyph.size)
+    text, raised = "", False
+    for glyph in glyphs:
+        if not raised and not glyph.angle and glyph.y < largest.y - 0.2 * largest.size:
+            text, raised = text + "^", True
+        text += glyph.char
+    return text.replace("−", "-").replace("–", "-").replace("‐", "-").replace("E", "e")
+
+
+def read_number(text: str) -> float | None:
+    if turn := _FRACTION_OF_PI.fullmatch(text):
+        return float(turn[1] + (turn[2] or "1")) * math.pi / int(turn[3] or 1)
+    thousands = re.fullmatch(r"-?[1-9]\d{0,2}(,\d00)+", text)
+    found = _NUMBER.fullmatch(text.replace(",", "" if thousands else "."))
+    if found and found["power"] and not re.search("[×·⋅x]", text) and found["digits"]:
+        return None
+    return float(found["digits"] or 1) * 10.0 ** int(found["power"] or 0) if found and text else None
+
+
+def find_labels(lines: list[TextLine], rules: list[Rule]) -> list[Label]:
+    labels = []
+    dashes = [rule for rule in rules if rule.horizontal and rule.x1 - rule.x0 < 12][:2000]
+    for line in lines:
+        words = _words(line)
+        values = [read_number(spelt(word)) for word in words]
+        for word, value in zip(words, values, strict=True):
+            if value is None or None in values:
+                continue
+            x0, y0, x1, y1 = box_of(word)
+            main = max(word, key=lambda glyph: glyph.size)
+            if not main.angle:
+                x0, x1 = word[0].x, max(glyph.x + glyph.advance for glyph in word)
+                y0, y1 = main.y - 0.7 * main.size, main.y
+                # Matplotlib long drew its minus sign as a shape.
+                for dash in dashes:
+                    if y0 < dash.y0 < y1 and -0.5 < x0 - dash.x1 < 0.25 * main.size < (dash.x1 - dash.x0) / 2:
+                        value, x0 = -abs(value), dash.x0 - 0.1 * main.size
+            labels.append(Label(value, spelt(word), (x0, y0, x1, y1), main.y, main.size, line))
+    return labels
+
+
+def _words(line: TextLine) -> list[list[Glyph]]:
+    words = [[line.glyphs[0]]]
+    for glyph in line.glyphs[1:]:
+        last = words[-1][-1]
+        space = glyph.x - last.x - last.advance if not glyph.angle else last.y - glyph.y - last.advance
+        if space > 0.2 * line.size and glyph.char not in "×·⋅" and last.char not in "×·⋅−":
+            words.append([])
+        words[-1].append(glyph)
+    return words
+
+
+@dataclass(eq=False)
+class Run:
+    """Labels along one axis, in order of their place on the page."""
+
+    labels: list[Label]
+    across: bool
+    logarithmic: bool
+
+    @property
+    def places(self) -> list[float]:
+        return [label.x if self.across else label.y for label in self.labels]
+
+    @property
+    def size(self) -> float:
+        return self.labels[0].size
+
+
+def find_runs(labels: list[Label]) -> list[Run]:
+    """Longest first. No label is in two."""
+    runs = [run for row in _aligned(labels, lambda label: label.baseline) for run in _split(row, True)]
+    for edge in (lambda label: label.box[2], lambda label: label.box[0], lambda label: label.x):
+        runs += [run for column in _aligned(labels, edge) for run in _split(column, False)]
+    chosen: list[Run] = []
+    used: set[Label] = set()
+    for run in sorted(runs, key=lambda run: -len(run.labels)):
+        # Any two numbers make a scale, so pairs are all kept, to be tested against the tick marks.
+        if used.isdisjoint(run.labels) and not any(run.labels == other.labels for other in chosen):
+            chosen.append(run)
+            used.update(run.labels if len(run.labels) > 2 else ())
+    return chosen
+
+
+def _aligned(labels: list[Label], edge: Callable[[Label], float]) -> list[list[Label]]:
+    groups: list[list[Label]] = []
+    for label in sorted(labels, key=edge):
+        if not groups or edge(label) - edge(groups[-1][-1]) > 0.15 * label.size:
+            groups.append([])
+        groups[-1].append(label)
+    return [group for group in groups if len(group) > 1]
+
+
+def _split(labels: list[Label], across: bool) -> list[Run]:
+    labels = sorted(labels, key=lambda label: label.x if across else label.y)
+    runs = []
+    for start in range(len(labels) - 1):
+        for logarithmic in (False, True):
+            end = start + 2
+            while end <= len(labels) and _is_even(Run(labels[start:end], across, logarithmic)):
+                end += 1
+            own = labels[start : end - 1]
+            powers = all("^" in label.text and label.text.startswith("10") for label in own)
+            if len(own) > 2 or (len(own) == 2 and logarithmic == powers):
+                runs.append(Run(own, across, logarithmic))
+    return runs
+
+
+def _is_even(run: Run) -> bool:
+    values, places = [label.value for label in run.labels], run.places
+    if run.logarithmic:
+        if min(values) <= 0 or max(values) < 3 * min(values):
+            return False
+        values = [math.log10(value) for value in values]
+    if len(set(values)) < len(values) or places[-1] - places[-2] < 0.6 * run.size:
+        return False
+    slope = (places[-1] - places[0]) / (values[-1] - values[0])
+    return all(
+        abs(places[0] + slope * (v - values[0]) - p) < 0.42 * run.size for v, p in zip(values, places, strict=True)
+    )
