@@ -1,0 +1,1 @@
+"""The Parquet tables of an output folder, and queries over them."""

@@ -1,0 +1,90 @@
+"""The tables. Each is declared here once, which gives its Arrow schema, its rows and its entry in the dictionary."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from . import rows
+from .folder import Folder, Json
+
+FORMAT_VERSION = 1
+IDENTITY = ("paper", "paper_sha256", "engine", "prompt_version")
+"""The first columns of every table, and the order of its rows."""
+
+
+class Table(NamedTuple):
+    name: str
+    meaning: str
+    key: str
+    """The columns that are unique together with IDENTITY."""
+    others: str
+    rows: Callable[[Folder], Iterable[Json]]
+
+    @property
+    def columns(self) -> list[str]:
+        return [*IDENTITY, *self.key.split(), *self.others.split()]
+
+
+TABLES = (
+    Table(
+        "papers", "A paper, as read by one engine and prompt version.", "",
+        "file_name title authors abstract doi arxiv_id language page_count status reason decision family equations "
+        "missing warnings model folder_sha256",
+        rows.papers,
+    ),
+    Table(
+        "equations", "A display, or inline maths that states a relation.", "id",
+        "label display page bbox latex sympy_repr unparsed_reason variables shape in_model surrounding_context "
+        "confidence origin png_path",
+        rows.equations,
+    ),
+    Table(
+        "symbols", "A symbol that a paper's equations use.", "symbol",
+        "page equation_ids in_model role unit description",
+        rows.symbols,
+    ),
+    Table("figures", "A figure.", "id", "label page bbox caption kind subpanels confidence png_path", rows.figures),
+    Table(
+        "claims", "A number that a paper states.", "id",
+        "symbol name claim_type relation value value_upper value_printed value_uncertainty uncertainty_plus "
+        "uncertainty_minus unit_ucum unit_printed value_si value_upper_si uncertainty_si unit_si dimension "
+        "dimension_powers page bbox section source_quote figure_id confidence",
+        rows.claims,
+    ),
+    Table(
+        "constants", "A value that a paper's model runs on.", "symbol",
+        "value unit value_si unit_si dimension source description page source_quote claim_id equation_id",
+        rows.constants,
+    ),
+    Table(
+        "interpretations", "A choice made in turning a paper into a model.", "position",
+        "phase subject choice alternatives_considered reason confidence origin page source_quote",
+        rows.interpretations,
+    ),
+    Table("checks", "An integrity check of a paper's spec.", "position", "type status message details", rows.checks),
+    Table(
+        "critiques", "A fault that the audit found in a plan.", "audit position",
+        "step_index severity category error correction proposed_formula",
+        rows.critiques,
+    ),
+    Table(
+        "runs", "A run of the pipeline that built a simulator, or a cold run of `mobius verify`.", "command run_index",
+        "status decision reason loop_count simulator_sha256 spec_sha256 result_sha256 hash_seed locale jobs "
+        "first_difference",
+        rows.runs,
+    ),
+    Table(
+        "reproductions", "A reported number, beside the simulator's.", "position",
+        "claim_id page what value simulated tolerance verdict reason",
+        rows.reproductions,
+    ),
+    Table(
+        "specs", "A paper's final SimSpec, in outline.", "",
+        "spec_sha256 simulator_sha256 overall regime approximations scheme scene_archetype sliders",
+        rows.specs,
+    ),
+    Table(
+        "usage", "A request to the language model, whether it was sent or replayed.", "stage position",
+        "request_key model input_tokens output_tokens details",
+        rows.usage,
+    ),
+)  # fmt: skip
