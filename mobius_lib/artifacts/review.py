@@ -61,7 +61,11 @@ class Audit(Record):
     reasoning: str
     critiques: list[Critique] = []
     examined: dict[Category, str] = {}
-    """What was tested in each category. One that is absent had nothing to test."""
+    """What was found sound, by category. One with no entry and no critique had nothing to test."""
+
+    @property
+    def is_approved(self) -> bool:
+        return self.status == "APPROVED"
 
 
 class Repair(Record):

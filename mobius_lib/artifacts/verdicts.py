@@ -21,7 +21,9 @@ class Integrity(Record):
     @classmethod
     def of(cls, checks: list[Check]) -> "Integrity":
         statuses = {check.status for check in checks}
-        return cls(checks=checks, overall="failed" if "fail" in statuses else "degraded" if "warn" in statuses else "ok")
+        return cls(
+            checks=checks, overall="failed" if "fail" in statuses else "degraded" if "warn" in statuses else "ok"
+        )
 
 
 class ClaimVerdict(Record):
@@ -50,9 +52,20 @@ class CurveMatch(Record):
     matches: bool
 
 
+class SolutionVerdict(Record):
+    """A solution that the paper states, put into the paper's own equation."""
+
+    equation_id: str
+    page: int
+    latex: str
+    verdict: Literal["reproduced", "contradicted", "not-checked"]
+    reason: str
+
+
 class Reproduction(Artifact):
     FILE = "reproduction.json"
     claims: list[ClaimVerdict] = []
+    solutions: list[SolutionVerdict] = []
     curves: list[CurveMatch] = []
 
 
@@ -77,3 +90,4 @@ class Provenance(Artifact):
     paper_sha256: str
     engine: str = "offline"
     prompt_version: str = "v1"
+    model: str | None = None

@@ -6,7 +6,7 @@ integral is a combination whose rate of change vanishes at every one of many sca
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import combinations_with_replacement
+from itertools import combinations
 
 import numpy as np
 import sympy
@@ -17,6 +17,7 @@ from .numeric import by_symbol, on_arrays
 
 _MOST_STATES_FOR_PRODUCTS = 12
 _MOST_OPERATIONS = 1500
+_MOST_CANDIDATES = 120
 _NULL = 1e-10
 _OUTER = {sympy.sin: lambda u: sympy.cos(u), sympy.cos: lambda u: sympy.sin(u), sympy.exp: lambda u: sympy.exp(u),
           sympy.sinh: lambda u: sympy.cosh(u), sympy.tanh: lambda u: sympy.log(sympy.cosh(u)),
@@ -117,26 +118,27 @@ def _antiderivatives(term: sympy.Expr, flow: Flow) -> Iterator[sympy.Expr]:
             yield _OUTER[factor.func](factor.args[0])
         elif not flow.varies(exponent):
             yield sympy.log(sympy.Abs(base)) if exponent == -1 else base ** (exponent + 1)
-    if len(factors) > 1:
+    if len(factors) > 1 and all(factor.as_base_exp()[0] in flow.rates for factor in factors):
         yield from (state * sympy.Mul(*factors) for state in flow.rates if _holds(term, state))
 
 
 def _candidates(flow: Flow) -> list[sympy.Expr]:
     states = list(flow.rates)
     found = list(states)
-    if len(states) <= _MOST_STATES_FOR_PRODUCTS and sum(map(sympy.count_ops, flow.rates.values())) < _MOST_OPERATIONS:
-        found += [state**2 for state in states] + [a * b for a, b in combinations_with_replacement(states, 2)]
-        terms = [term for rate in flow.rates.values() for term in spread(rate) if not _holds(term, flow.time)]
-        found += [guess for term in terms for guess in _antiderivatives(term, flow)]
-        found += [sympy.log(sympy.Abs(state)) for state in states if state.is_Symbol]
-        angles = {wave.args[0] for rate in flow.rates.values() for wave in rate.atoms(sympy.sin, sympy.cos)}
-        if len(velocities := flow.velocities) == 2:
-            # Kinetic energy in angles has a mass matrix that varies.
-            for angle in sorted((a for a in angles if not _holds(a, flow.time)), key=sympy.default_sort_key):
-                found += [sympy.cos(angle), sympy.Mul(*velocities) * sympy.cos(angle)]
-                found += [v**2 * sympy.sin(angle) ** 2 for v in velocities]
-            found += [x**2 * v**n for x in states if x not in velocities for v in velocities for n in (1, 2)]
-    return list(dict.fromkeys(found))
+    if len(states) > _MOST_STATES_FOR_PRODUCTS or sum(map(sympy.count_ops, flow.rates.values())) > _MOST_OPERATIONS:
+        return found
+    found += [state**2 for state in states] + [a * b for a, b in combinations(states, 2)]
+    if len(velocities := flow.velocities) == 2:
+        # Kinetic energy in polar coordinates or in two angles has a mass matrix that varies.
+        positions = [state for state in states if state not in velocities]
+        found += [x**2 * v**n for x in positions for v in velocities for n in (1, 2)]
+        if len(positions) == 2 and any(rate.has(sympy.sin) for rate in flow.rates.values()):
+            found += [*map(sympy.cos, positions), sympy.Mul(*velocities) * sympy.cos(positions[0] - positions[1])]
+            found += [v**n * sympy.sin(x) ** 2 for x in positions for v in velocities for n in (1, 2)]
+    terms = [term for rate in flow.rates.values() for term in spread(rate) if not _holds(term, flow.time)]
+    found += [guess for term in terms for guess in _antiderivatives(term, flow)]
+    found += [sympy.log(sympy.Abs(state)) for state in states if state.is_Symbol]
+    return list(dict.fromkeys(found))[:_MOST_CANDIDATES]
 
 
 def _independent(columns: list[np.ndarray]) -> Iterator[tuple[int, np.ndarray | None]]:

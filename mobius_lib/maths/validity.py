@@ -39,7 +39,7 @@ def value_at_start(model: Model, expression: str, overrides: Mapping[str, float]
 
 def breached(model: Model, ranges: Sequence[Validity], overrides: Mapping[str, float] | None = None) -> list[Validity]:
     """The ranges that these values leave."""
-    return [r for r in ranges if abs(value_at_start(model, r.estimate, overrides) or 0) > r.limit]
+    return [r for r in ranges if (value_at_start(model, r.estimate, overrides) or 0) > r.limit]
 
 
 def narrowed(

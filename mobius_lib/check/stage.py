@@ -1,0 +1,62 @@
+"""The `check` stage: test the run and the paper's results, then write the final spec, decision and status."""
+
+from collections.abc import Mapping
+
+from ..artifacts.base import Output
+from ..artifacts.claims import Claims
+from ..artifacts.model import Model
+from ..artifacts.paper import Paper, TextBody
+from ..artifacts.physics import InterpretationLog
+from ..artifacts.plots import Plots
+from ..artifacts.review import Review
+from ..artifacts.run import ProvisionalDecision, RunResult, Simulator
+from ..artifacts.spec import DraftSpec
+from ..artifacts.verdicts import Check, Reproduction
+from ..prompts import Skill
+from .audited import audit_checks
+from .conclusions import final_decision, final_spec, final_status
+from .conservation import conservation_checks
+from .convergence import convergence_check
+from .figure_diff import compare_figures
+from .run import Run
+from .stability import stability_checks
+
+
+def run(
+    skill: Skill,
+    files: Mapping[str, bytes],
+    log: InterpretationLog | None,
+    paper: Paper | None = None,
+    text: TextBody | None = None,
+    plots: Plots | None = None,
+    claims: Claims | None = None,
+    model: Model | None = None,
+    review: Review | None = None,
+    simulator: Simulator | None = None,
+    draft: DraftSpec | None = None,
+    result: RunResult | None = None,
+    provisional: ProvisionalDecision | None = None,
+) -> Output:
+    finished = Run.load(model, result, files) if model and result and result.status == "success" else None
+    reproduction = Reproduction()
+    output, checks = Output(), list[Check]()
+    if model:
+        figure_checks = [Check(type="figure-diff", status="skipped", message="There is no run to compare.")]
+        if finished and paper:
+            figure_checks, reproduction.curves = compare_figures(
+                model=model, paper=paper, plots=plots, files=files, arrays=finished.outcome.arrays,
+                dims=finished.outcome.dims, simulate=finished.simulate,
+            )  # fmt: skip
+        checks = [
+            *(audit_checks(review, finished) if review else []),
+            *stability_checks(model, simulator, finished, skill.rules),
+            *conservation_checks(finished, review.promises if review else []),
+            convergence_check(finished),
+            *figure_checks,
+        ]
+        output, checks = final_spec(draft, checks, result)
+    decision = final_decision(provisional, checks) if provisional else None
+    status = final_status(log, simulator, result, decision, checks, reproduction)
+    output.artifacts += [artifact for artifact in (decision, reproduction, status) if artifact]
+    output.memoisable = not (finished and finished.hit_limit)
+    return output

@@ -1,0 +1,1 @@
+"""One module for each of the audit's seven categories."""
