@@ -24,6 +24,8 @@ class OpticalElement(Record):
     law: Expression
     """Lens, mirror: the reciprocal image distance, in `object_distance`. Prism: the index, in the wavelength axis."""
     apex_angle: Expression | None = None
+    refraction: Expression = "asin(index_before*sin(incidence)/index_after)"
+    """Prism: the angle of the refracted ray, in these three names."""
 
 
 class Optics(Record):

@@ -4,6 +4,7 @@ import sympy
 
 from ..artifacts.model import Model
 from ..maths.plain import from_text
+from .boundaries import JUMPS
 from .family import Scheme, Unsupported
 from .script import Rewrite, Script
 from .system import System, first_order
@@ -16,7 +17,6 @@ ADAPTIVE = Scheme(
     settings={"rtol": 1e-9, "min_steps": 100, "budget": 40_000},
 )
 SCHEMES = (ADAPTIVE,)
-JUMPS = (sympy.Piecewise, sympy.sign, sympy.Heaviside, sympy.floor, sympy.ceiling, sympy.Mod)
 
 _soft_sign = sympy.Function("soft_sign")
 
@@ -54,17 +54,14 @@ def write_start(system: System, script: Script) -> None:
     script.line("]")
 
 
-def write_rates(system: System, script: Script, rewrite: Rewrite, extra: tuple[str, ...] = ()) -> None:
+def write_rates(system: System, script: Script, rewrite: Rewrite) -> None:
     rates = [rewrite(rate) for rate in system.printed_rates]
-    with script.function("rates", [system.axis], ["state", *["noise"] * bool(extra)]):
+    with script.function("rates", [system.axis], ["state"]):
         script.unpack(system.states, "state")
-        if extra:
-            script.unpack(extra, "noise")
         script.define(rates, rewrite)
         script.line("return [")
         for state, rate in zip(system.states, rates, strict=True):
-            order, law = system.laws[state.rstrip("'")]
-            script.line(f"    {script.code(rate)},", script.cite(law.equation_ids) * (state.count("'") == order - 1))
+            script.line(f"    {script.code(rate)},", script.cite(system.equations_of(state)))
         script.line("]")
 
 

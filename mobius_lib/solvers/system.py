@@ -76,6 +76,11 @@ class System:
             raise Unsupported(f"{', '.join(absent)} has no value at the start")
         return [given[state] for state in self.states]
 
+    def equations_of(self, state: str) -> list[str]:
+        """The ids of the equations that give this state's rate: none, if its rate is just the next state."""
+        order, law = self.laws[state.rstrip("'")]
+        return law.equation_ids if state.count("'") == order - 1 else []
+
     def rewrite(self, expression: sympy.Expr) -> sympy.Expr:
         """Any expression of the model in the same symbols as `rates`."""
         for _ in range(len(self.laws) + 1):

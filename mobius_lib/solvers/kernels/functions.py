@@ -65,7 +65,9 @@ def sample_finely(function: Callable, span: tuple, count: float) -> tuple[Array,
     points = np.linspace(span[0], span[1], int(count) + 1)
     values = function(points)
     shown = np.where(np.isfinite(values), values, 0)
-    allowed = 1e-3 * abs(shown - shown[:, :1]).max(axis=1, keepdims=True) + 1e-9 * abs(shown[:, :1])
+    centre = np.median(shown.real, axis=1, keepdims=True)
+    usual, largest = np.quantile(abs(shown - centre), [0.98, 1], axis=1, keepdims=True)  # a pole sets no scale
+    allowed = 2e-3 * np.maximum(usual, 0.01 * largest) + 1e-9 * abs(centre)
     gaps = np.arange(len(points) - 1)
     for _ in range(12):
         middles = (points[gaps] + points[gaps + 1]) / 2
@@ -77,3 +79,27 @@ def sample_finely(function: Callable, span: tuple, count: float) -> tuple[Array,
         points, values = np.insert(points, gaps + 1, middles[missed]), np.insert(values, gaps + 1, found[:, missed], 1)
         gaps = (gaps + np.arange(len(gaps)) + [[0], [1]]).T.ravel()
     return points, values
+
+
+def stacked(values: list, like: Array) -> Array:
+    """One array of the values, each spread to the shape of `like`."""
+    array = np.empty((len(values), *np.shape(like)), np.result_type(float, *values))
+    for row, value in enumerate(values):
+        array[row] = value
+    return array
+
+
+def cell_means(fields: Callable, points: list, widths: list) -> Array:
+    """Means over the cells around the points, so that a jump counts for just as much of a cell as it covers."""
+
+    def samples(centres: list, count: int) -> Array:
+        offsets = np.meshgrid(*[(np.arange(count) + 0.5) / count - 0.5] * len(centres))
+        inside = [c[..., None] + w * o.ravel() for c, w, o in zip(centres, widths, offsets, strict=True)]
+        return stacked(fields(*inside), sum(inside))
+
+    means = samples(points, 16 if len(points) == 1 else 4).mean(axis=-1)
+    if len(points) == 1:
+        bends = abs(np.diff(np.nan_to_num(means, posinf=0, neginf=0), 2, prepend=means[:, :1], append=means[:, -1:]))
+        sharpest = np.argsort(-(bends / (bends.max(axis=1, keepdims=True) + 1e-300)).max(axis=0), kind="stable")[:48]
+        means[:, sharpest] = samples([points[0][sharpest]], 4096).mean(axis=-1)
+    return means

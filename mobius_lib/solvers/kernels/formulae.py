@@ -1,0 +1,58 @@
+"""Closed forms on a grid, and Fraunhofer patterns."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .frame import Array
+from .functions import cell_means, sample_finely, stacked
+
+
+def tabulate(formulae: Callable, spans: list, whole: list, settings: dict) -> tuple[list, list]:
+    """The axes, and the formulae on them. An axis marked `whole` takes integers."""
+    if any(start == end or not np.isfinite(end - start) for start, end in spans):
+        raise ValueError("an axis has no finite length; give it other limits")
+
+    def evaluate(*points: Array) -> Array:
+        values = stacked(formulae(*points), sum(points))
+        if not np.all(np.isfinite(values)):
+            # Where two points close by agree, the gap is a 0/0 and they give its limit.
+            inward = [(end - start) * np.where(p == end, -1, 1) for p, (start, end) in zip(points, spans, strict=True)]
+            near, far = (
+                stacked(formulae(*(p + step * way for p, way in zip(points, inward, strict=True))), sum(points))
+                for step in (1e-6, 2e-6)
+            )
+            typical = np.mean(
+                abs(np.where(np.isfinite(values), values, 0)), tuple(range(1, values.ndim)), keepdims=True
+            )
+            mended = ~np.isfinite(values) & (abs(near - far) <= 1e-3 * (abs(near) + typical))
+            values = np.where(mended, 2 * near - far, values)
+        return np.where(np.isinf(values), np.nan, values)
+
+    count = settings["points"] * settings["refine"]
+    if whole == [False]:
+        line, values = sample_finely(evaluate, spans[0], count)
+        lines = [line]
+    else:
+        lines = [
+            np.arange(np.ceil(start), min(end, start + 1e5 ** (1 / len(spans))) + 0.5)
+            if integer
+            else np.linspace(start, end, int(count // 4) + 1)
+            for (start, end), integer in zip(spans, whole, strict=True)
+        ]
+        values = evaluate(*np.meshgrid(*lines, indexing="ij", sparse=True))
+    return lines, [field if np.any(abs(field.imag) > 1e-12 * abs(field)) else field.real for field in values]
+
+
+def far_field(transmission: Callable, half_width: float, settings: dict) -> Callable:
+    """|FT[transmission]|^2 over its peak, as a function of the spatial frequency."""
+    cells = int(settings["cells"] * settings["refine"])
+    width = 2 * half_width / cells
+    centres = (np.arange(cells) + 0.5) * width - half_width
+    (opening,) = cell_means(lambda s: [transmission(s)], [centres], [width])
+    power = abs(np.fft.fftshift(np.fft.fft(opening, 64 * cells))) ** 2
+    if not power.max() > 0:
+        raise ValueError("the aperture lets no light through")
+    frequencies = 2 * np.pi * np.fft.fftshift(np.fft.fftfreq(64 * cells, width))
+    trusted = abs(frequencies * width) < np.pi / 2
+    return lambda k: np.interp(k, frequencies[trusted], power[trusted] / power.max(), np.nan, np.nan)

@@ -1,0 +1,183 @@
+"""Grids for fields, and doubling them until the solution settles."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .frame import Array, Result
+from .functions import cell_means, stacked
+
+
+class Problem(NamedTuple):
+    rates: Callable
+    initial: Callable
+    edges: Callable
+    materials: Callable
+    spans: list
+    duration: Any
+    orders: list  # of each state, as a derivative in time
+    highest: int  # derivative in space
+    periodic: list
+    margins: list  # which ends of each axis run on, to stand for an open boundary
+    is_complex: bool = False
+    rough_start: bool = False
+    sponge: bool = False  # the margins soak up waves
+    radial: bool = False
+
+
+class OverBudget(Exception):
+    pass
+
+
+class Grid:
+    """Evenly spaced points over the domain and its margins, with the start and the medium on them."""
+
+    def __init__(self, problem: Problem, cells: int, margin: float, budget: float = np.inf) -> None:
+        self.problem, self.budget, self.work = problem, budget, 0.0
+        self.steps = [(end - start) / cells for start, end in problem.spans]
+        self.lines, self.shown, depth = [], [], []
+        for (start, _), step, ends, ring in zip(
+            problem.spans, self.steps, problem.margins, problem.periodic, strict=True
+        ):
+            before, after = (int(cells * margin * end) for end in ends)
+            index = np.arange(-before, cells + after + (not ring))
+            self.lines.append(start + step * index)
+            self.shown.append((before + np.arange(cells + 1)) % len(index))
+            depth.append(np.maximum(0, np.maximum(-index, index - cells)) / (cells * margin))
+        self.points = np.meshgrid(*self.lines, indexing="ij", sparse=True)
+        self.depth = sum(part**2 for part in np.meshgrid(*depth, indexing="ij", sparse=True))
+        self.start = self.sample(problem.initial, problem.rough_start) + (0j if problem.is_complex else 0.0)
+        self.medium = self.sample(problem.materials, True) if problem.materials(*self.points, *self.steps) else []
+
+    def sample(self, fields: Callable, rough: bool) -> Array:
+        def inside(*points: Array) -> list:
+            limits = [(line[0] + 1e-9 * step, line[-1] + (ring - 1e-9) * step) for line, step, ring in axes]
+            return fields(*(np.clip(p, *limit) for p, limit in zip(points, limits, strict=True)), *self.steps)
+
+        axes = list(zip(self.lines, self.steps, self.problem.periodic, strict=True))
+        if rough:
+            return cell_means(inside, self.points, self.steps)
+        values = stacked(fields(*self.points, *self.steps), self.depth)
+        return np.where(np.isfinite(values), values, stacked(inside(*self.points), self.depth))
+
+    def spend(self, evaluations: float = 1) -> None:
+        """Work is counted in points evaluated, with a fixed charge for each call."""
+        self.work += evaluations * (self.start.size + 2000)
+        if self.work > self.budget:
+            raise OverBudget
+
+    def frequency(self, rates: Callable, wavenumber: float) -> float:
+        """How fast a small ripple with this wavenumber changes, at most."""
+        time, ripple = self.problem.duration[0], np.cos(wavenumber * sum(self.points) + 0.7)
+        nudges = [1e-5 * (abs(field).max() or 1) for field in self.start]
+        base, columns = rates(time, self.start), []
+        for row, nudge in enumerate(nudges):
+            state = self.start.copy()
+            state[row] += nudge * ripple
+            change = abs(rates(time, state) - base)[(..., *[slice(3, -3)] * len(self.lines))]
+            columns.append(np.nan_to_num(change).reshape(len(state), -1).max(axis=1) / nudge)
+        return abs(np.linalg.eigvals(columns)).max()
+
+    def sponge(self, rates: Callable, margin: float) -> Array:
+        """The damping in the margins: enough to soak up the start's own waves on their way there and back."""
+        rim = (self.depth > 0.8) & np.ones(self.start.shape, bool)
+        if not self.problem.sponge or (
+            self.problem.is_complex and abs(self.start[rim]).max() > 0.01 * abs(self.start).max()
+        ):
+            return 0.0  # a field that fills all space turns in phase, and can't be held to its start
+        length = self.problem.spans[0][1] - self.problem.spans[0][0]
+        shape = self.start - np.median(self.start.real, tuple(range(1, self.start.ndim)), keepdims=True)
+        steepness = max(np.linalg.norm(np.diff(shape, axis=k + 1)) / step for k, step in enumerate(self.steps))
+        wavenumber = max(steepness / (np.linalg.norm(shape) or 1), 10 / length)
+        speed = self.problem.highest * self.frequency(rates, wavenumber) / wavenumber
+        return 15 * speed / (margin * length) * self.depth
+
+
+def first_cells(problem: Problem, margin: float) -> int:
+    """The coarsest grid on which the start keeps its shape."""
+    finest, cells = (16384, 128) if len(problem.spans) == 1 else (256, 32)
+    if problem.duration is None:
+        return cells
+    grid = Grid(problem._replace(materials=lambda *_: []), finest, margin)
+    start = grid.start[(..., *np.ix_(*(shown[:-1] for shown in grid.shown)))]
+    if not np.all(np.isfinite(start)):
+        raise ValueError("the field has no finite value at the start; give another start")
+    while cells < finest // (16 if len(problem.spans) == 1 else 4):
+        blocks = start.reshape(len(start), *[cells, finest // cells] * len(problem.spans))
+        lost = blocks.var(axis=tuple(range(2, blocks.ndim, 2))).reshape(len(start), -1).mean(axis=1)
+        if np.all(lost <= 0.1 * start.reshape(len(start), -1).var(axis=1) + 1e-24 * abs(start).max() ** 2):
+            break
+        cells *= 2
+    return cells
+
+
+def difference(fine: Array, coarse: Array) -> Array:
+    """By frame, the largest mean difference of any field, as a share of that field's mean departure from its median."""
+    space = tuple(range(2, fine.ndim))
+    size = abs(fine - np.median(fine.real, (1, *space), keepdims=True)).mean(axis=(1, *space))
+    size += 1e-9 * abs(fine).mean(axis=(1, *space)) + 1e-13 * abs(fine).max() + 1e-300
+    return np.nan_to_num((abs(fine - coarse).mean(axis=space) / size[:, None]).max(axis=0), nan=1.0)
+
+
+def refine_field(problem: Problem, solve: Callable, settings: dict, result: Result) -> tuple[list, Array]:
+    """The axes, and the states on them. `solve(grid, times, tolerance, margin)` gives states by frame on a grid."""
+    if not all(0 < end - start < np.inf for start, end in [*problem.spans, problem.duration or (0, 1)]):
+        raise ValueError("an axis doesn't end after it starts; give it other limits")
+    flat, margin, left = len(problem.spans) == 1, settings.get("margin", 1), settings["budget"]
+    frames = int(settings.get("frames") or (200 if flat else 40)) if problem.duration else 0
+    fields, halved = np.array(problem.orders) == 0, (..., *[slice(None, None, 2)] * len(problem.spans))
+
+    def level(cells: int, tolerance: float, budget: float) -> tuple[Array, Grid]:
+        grid = Grid(problem, cells, margin, budget)
+        if not np.all(np.isfinite(grid.medium)):
+            raise ValueError("a coefficient is infinite inside the domain; put the axis's limits at the walls")
+        states = solve(grid, np.linspace(*(problem.duration or (0, 0)), frames + 1), tolerance, margin)
+        if any(map(any, problem.margins)) and not problem.sponge:
+            change = abs(states - states[:, :1])
+            result.metrics["edge_change"] = change[..., grid.depth >= 0.99].max() / (change.max() or 1)
+        return states[(..., *np.ix_(*grid.shown))], grid
+
+    cells, tolerance = int(settings["points"]) or first_cells(problem, margin), settings["tolerance"]
+    states: Array = None
+    try:
+        while True:
+            finer, grid = level(cells if states is None else 2 * cells, tolerance, left)
+            left -= grid.work
+            if states is None and frames and not settings["frames"] and frames < (1600 if flat else 160):
+                # Cubic interpolation between frames misses by 3/128 of their fourth difference.
+                inner = finer[fields][:, 2:-2]
+                if np.median(difference(inner, inner + np.diff(finer[fields], 4, axis=1) * 3 / 128)) > tolerance / 2:
+                    frames *= 2
+                    continue
+            if states is not None:
+                cells, by_frame = 2 * cells, difference(finer[fields][halved], states[fields])
+                late = [
+                    np.std(run[fields][:, frames // 2 :].reshape(fields.sum(), -1), axis=1) for run in (finer, states)
+                ]
+                result.metrics |= {
+                    "error": by_frame.mean(),
+                    "horizon": np.argmax([*(by_frame[1:] > 0.05), True]) / max(frames, 1),
+                    "error_in_statistics": np.max(abs(late[0] - late[1]) / (late[0] + 1e-300)),
+                }
+            states = finer
+            if settings["points"] or result.metrics.get("error", np.inf) < tolerance or states[0, 0].size > 20_000:
+                break
+            if "error" in result.metrics and grid.work * (2 if flat else 4) > left:
+                break
+    except OverBudget:
+        if "error" not in result.metrics:
+            raise ValueError("the budget of work ran out before two grids could be compared") from None
+    if (refine := settings["refine"]) != 1:
+        try:
+            frames *= int(refine) if settings.get("frames") else 1
+            states, _ = level(cells := int(cells * refine), tolerance / refine**2, 2 * settings["budget"])
+        except OverBudget:
+            raise ValueError("the budget of work doesn't reach to a finer grid") from None
+    result.metrics["points"] = cells
+    while states[0].size > (2e6 if flat else 3e6) / (1 + problem.is_complex) and cells % 2 == 0:
+        states, cells = states[halved], cells // 2
+    lines = [np.linspace(start, end, cells + 1) for start, end in problem.spans]
+    if problem.duration:
+        return np.meshgrid(np.linspace(*problem.duration, frames + 1), *lines, indexing="ij", sparse=True), states
+    return np.meshgrid(*lines, indexing="ij", sparse=True), states[:, 0]
