@@ -152,7 +152,9 @@ class FactSheet:
                 self._last_subject = sides[0]
             for first, second in _pairs(statement):
                 lhs, rhs = sides[first], sides[second]
-                if isinstance(lhs, sympy.Expr) and isinstance(rhs, sympy.Expr) and "_pm" not in free_names(lhs):
+                if not (isinstance(lhs, sympy.Expr) and isinstance(rhs, sympy.Expr)):
+                    continue
+                if "_pm" not in free_names(lhs) or has_head(lhs, forms.call):
                     relations = set(statement.relations[first:second])
                     relation = relations.pop() if len(relations) == 1 else "~"
                     is_claim = self._is_claim(rhs, position, equation)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from . import formulae, maps, mechanics, odes
 from .candidates import Candidate
+from .fields import finder as fields
 from .reading import Reading
 
 FINDERS: list[Callable[[Reading], Iterable[Candidate]]] = [
@@ -11,4 +12,5 @@ FINDERS: list[Callable[[Reading], Iterable[Candidate]]] = [
     mechanics.find,
     maps.find,
     formulae.find,
+    fields.find,
 ]

@@ -16,6 +16,7 @@ from .bodies import with_instances
 from .cues import Cues
 from .definitions import Definitions
 from .facts import Fact, FactSheet
+from .fields.pieces import with_pieces
 from .given import Given, read_given
 from .prose import Prose
 from .shapes import free_names
@@ -31,7 +32,7 @@ class Reading:
         self.prose = Prose(text)
         self.values = Values(claims.numerical_claims, self.prose, self.cues)
         self.sheet = FactSheet(paper, self.prose, self.values, options)
-        self.printed: list[Fact] = self.sheet.facts
+        self.printed: list[Fact] = with_pieces(self.sheet.facts, self)
         """As printed, in reading order."""
         uses_i = any("i" in free_names(fact.rhs) for fact in self.printed if fact.equation.display)
         self.given: dict[str, Given] = read_given(options.values, uses_i and not self._has_imaginary_unit())

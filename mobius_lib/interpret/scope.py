@@ -149,6 +149,8 @@ class Scope:
         if self.reading.is_chosen(rule.fact) and rule.cost < 1:
             return True
         distance, asks = self.distance(rule.fact.position), len(meaning.missing)
+        if isinstance(rule.expression, sympy.Piecewise) and meaning.bound and distance < 2 * NEAR:
+            return True  # A number for it is only one of its pieces.
         if meaning.given and not asks and rule.cost < 2:
             return True
         if has_value:

@@ -178,7 +178,13 @@ def _with_lists(found: list[Clause]) -> list[Clause]:
             is_value = not clause.relations and not (
                 clause.tokens[0].is_letter and clause.tokens[0].spaced and found[k + 1 :] and previous.relations
             )
-            is_subject = not previous.relations and not is_remark(previous.tokens)
+            # In 0 < x, y < 1 the two share their limits.
+            shares_limits = (
+                len(previous.relations) == len(clause.relations) == 1
+                and {*previous.relations, *clause.relations} <= {"<", "<="}
+                and (previous.tokens[-1].text, clause.tokens[0].text) == ("x", "y")
+            )
+            is_subject = shares_limits or (not previous.relations and not is_remark(previous.tokens))
             if (
                 is_value and not (clause.follows("\\quad") and found[k + 1 :] and clause.tokens[0].is_letter)
             ) or is_subject:

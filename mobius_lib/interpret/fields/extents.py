@@ -1,0 +1,293 @@
+"""How far space reaches along an axis."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import sympy
+
+from ... import units
+from ...artifacts.base import Source
+from ...maths import forms, plain
+from ...maths.latex import Statement, tree
+from ...maths.numeric import on_arrays
+from ..builder import CONDITIONS, Builder, Stated, number_text
+from ..shapes import free_names, rename
+from ..values import Value
+from .conditions import ZERO, Condition
+from .problem import Problem
+from .words import cue, sentence_words
+
+_SUFFIXES = {"start": ("min", "start", "left", "L"), "end": ("max", "end", "right", "R")}
+_LENGTHS = {"x": ("L_x", "L", "l", "a", "W"), "y": ("L_y", "H", "b", "W", "L", "a"), "r": ("R", "a", "L")}
+_DOMAIN_NAMES = ("Omega", "D", "I", "D_cal", "R")
+RADII = ("r", "rho")
+
+
+@dataclass(frozen=True)
+class Extent:
+    """A limit is None where the source gives only the other, or it is infinite."""
+
+    start: sympy.Expr | Value | None
+    end: sympy.Expr | Value | None
+    position: float
+    source: Source | None
+    doubt: float = 0.0
+    has_walls: bool = False
+
+
+def _finite(limit: sympy.Expr) -> sympy.Expr | None:
+    return None if limit.has(sympy.oo, -sympy.oo) else limit
+
+
+def _intervals(node: tree.Node) -> list[tree.Node]:
+    """The factors of [0, a] x [0, b] or of [0, 1]^2."""
+    factors = [node.args[0]] * 2 if node.head == "**" else list(node.args) if node.head == "*" else [node]
+    return factors if all(part.head in ("interval", "group") and len(part.args) == 2 for part in factors) else []
+
+
+def _limits(statement: Statement, axis: str, space: tuple[str, ...]) -> tuple[sympy.Expr, sympy.Expr] | None:
+    sides, relations, symbol = statement.sides, set(statement.relations), sympy.Symbol(axis)
+    if relations <= {">", ">="}:
+        sides, relations = sides[::-1], {"<"} if relations else set()
+    named = [side == symbol or (side.func == forms.group and symbol in side.args) for side in sides]
+    if relations and relations <= {"<", "<="}:
+        if len(sides) == 3 and named[1]:
+            return sides[0], sides[2]
+        if len(sides) == 2 and sides[0] == sympy.Abs(symbol):
+            return -sides[1], sides[1]
+        return (sides[0], sympy.oo) if named == [False, True] and sides[0] == 0 else None
+    is_domain = str(sides[0]) in _DOMAIN_NAMES or sides[0].func == forms.vec
+    if relations and relations <= {"in", "="} and (is_domain or (named[0] and "in" in relations)):
+        factors = _intervals(statement.trees[-1])
+        factors *= len(space) if len(factors) == 1 and named[0] else 1
+        if len(factors) == len(space):
+            low, high = (plain.from_text(tree.text(limit)) for limit in factors[space.index(axis)].args)
+            return low, high
+    return None
+
+
+def _from_statements(problem: Problem, axis: str) -> Iterator[Extent]:
+    reading, frame = problem.reading, problem.frame
+    for fact in {id(fact.statement): fact for fact in reading.printed}.values():
+        is_about_field = any(name.startswith(frame.variables) for name in free_names(fact.lhs) + free_names(fact.rhs))
+        for statement in (fact.statement, *fact.conditions):
+            limits = _limits(statement, axis, frame.space)
+            if not limits or {*frame.axes, *frame.variables} & set(free_names(sympy.Tuple(*limits))):
+                continue
+            claims = reading.values.claims_between(fact.position, fact.position + len(fact.equation.latex) + 4)
+            unit = units.read_unit(statement.unit) if statement.unit else None
+            unit = unit or next((c.unit_ucum for c in claims if c.unit_printed and c.symbol in (None, axis)), None)
+            if unit and units.dimension(unit) is not None:
+                limits = tuple(
+                    sympy.Float(units.to_si(float(e), unit)[0]) if e.is_number and e.is_finite else e for e in limits
+                )
+            words = sentence_words(reading, fact.position)
+            doubt = 2.0 * bool(cue(reading, "picture").search(words)) - 1.5 * bool(cue(reading, "domain").search(words))
+            if statement is not fact.statement:
+                doubt += -1.0 if is_about_field else 1.5
+            low, high = map(_finite, limits)
+            yield Extent(
+                low, high, fact.position, fact.source, doubt + 2 * (high is None) - 5 * reading.is_chosen(fact)
+            )
+
+
+def _from_values(problem: Problem, builder: Builder, axis: str) -> Iterator[Extent]:
+    reading = problem.reading
+    best = {
+        side: next(
+            iter(builder.selection.ranked(v for mark in marks for v in reading.values.of(f"{axis}_{mark}"))), None
+        )
+        for side, marks in _SUFFIXES.items()
+    }
+    if (value := best["end"]) and (best["start"] or axis in RADII):
+        yield Extent(best["start"] or ZERO, value, problem.scope.anchor, value.source)
+    elif value:
+        yield Extent(None, value, value.position, value.source, 1.0)
+    for value in reading.values.of(axis):
+        claim = value.claim
+        if claim.relation == "range" and claim.value_upper is not None:
+            low, high = (sympy.Float(units.to_si(end, claim.unit_ucum)[0]) for end in (claim.value, claim.value_upper))
+            words = sentence_words(reading, value.position)
+            doubt = 0.3 + 3.0 * bool(cue(reading, "picture").search(words) or cue(reading, "elsewhere").search(words))
+            yield Extent(
+                low, high, value.position, value.source, doubt - 1.5 * bool(cue(reading, "domain").search(words))
+            )
+
+
+def _from_lengths(problem: Problem, builder: Builder, axis: str) -> Iterator[Extent]:
+    """ "A rod of length L", "a string 65 cm long", "the unit square"."""
+    reading, prose = problem.reading, problem.reading.prose
+    in_law = builder.candidate.needs.parameters
+    for rank, name in enumerate(_LENGTHS.get(axis, _LENGTHS["x"])):
+        places = [start for start, _ in prose.mentions.get(name, [])]
+        said = [at for at in places if cue(reading, "length").search(prose.around(at, 45, 45))]
+        of_body = [at for at in said if cue(reading, "body").search(sentence_words(reading, at))]
+        if name not in problem.scope.bound and (of_body or (said and name.startswith("L") and name not in in_law)):
+            at = min(of_body or said, key=problem.scope.distance)
+            is_barrier = cue(reading, "barrier").search(sentence_words(reading, at)) and name in in_law
+            if not is_barrier:
+                yield Extent(ZERO, sympy.Symbol(name), at, prose.source(at), 3.0 + 0.4 * rank)
+    for value in reading.values.all:
+        is_length = value.has_unit and units.dimension(value.claim.unit_ucum) == units.dimension("m")
+        if is_length and not value.claim.symbol and cue(reading, "length").search(prose.around(value.position, 30, 25)):
+            if cue(reading, "body").search(prose.around(value.position, 50, 30)):
+                yield Extent(ZERO, value, value.position, value.source, 4.0)
+    for match in cue(reading, "unit_domain").finditer(prose.words):
+        yield Extent(ZERO, sympy.Integer(1), match.start(), prose.source(match.start()), 1.0)
+
+
+def ordered(points: list[sympy.Expr], problem: Problem, builder: Builder) -> list[sympy.Expr]:
+    """From low to high; a name with no value counts as positive."""
+
+    def size(point: sympy.Expr) -> tuple[float, str]:
+        number = problem.number(builder.candidate, point)
+        guess = plain.evaluate(point, dict.fromkeys(free_names(point), 1.0)) or 0.0
+        return (guess * 1e-30 if number is None else number), re.sub("max|end|right", "z", str(point))
+
+    return sorted(dict.fromkeys(points), key=size)
+
+
+def _from_conditions(problem: Problem, builder: Builder, axis: str) -> Iterator[Extent]:
+    """Two boundaries that are stated together."""
+    located = [c for c in problem.edges if c.axis == axis and c.point is not None]
+    for condition in located:
+        near = [
+            c for c in located if abs(c.position - condition.position) < 400 and bool(c.given) == bool(condition.given)
+        ]
+        points = [
+            point for c in near for point in (c.point, c.value if c.kind == "periodic" else None) if point is not None
+        ]
+        if len(points := ordered(points, problem, builder)) == 2:
+            doubt = condition.doubt - 1.5 - 5 * bool(condition.fact and problem.reading.is_chosen(condition.fact))
+            position = problem.scope.anchor if condition.given else condition.position
+            yield Extent(
+                _finite(points[0]), _finite(points[1]), position, condition.source, doubt - 9 * bool(condition.given)
+            )
+
+
+def _from_walls(problem: Problem, builder: Builder, axis: str) -> Iterator[Extent]:
+    """Where the potential is infinite the domain ends, so those cases leave its definition."""
+    symbol, definitions = sympy.Symbol(axis), builder.resolve.definitions
+    for name, definition in definitions.items():
+        if not (isinstance(definition, sympy.Piecewise) and definition.has(sympy.oo) and definition.has(symbol)):
+            continue
+        points = []
+        for relation in sorted(definition.atoms(sympy.core.relational.Relational), key=str):
+            inner, limit = relation.args if relation.lhs.has(symbol) else relation.args[::-1]
+            points += [limit] if inner == symbol else [-limit, limit] if inner == sympy.Abs(symbol) else []
+        known = problem.numbers(builder.candidate, definition) or rename(
+            definition, {other: sympy.Integer(1) for other in free_names(definition) if other != axis}
+        )
+        walled = [known.xreplace({symbol: sympy.Float(far)}) == sympy.oo for far in (-1e30, 1e30)]
+        if points and any(walled):
+            low, *_, high = ordered(points, problem, builder) * 2
+            finite = [pair for pair in definition.args if pair.expr != sympy.oo]
+            definitions[name] = sympy.Piecewise(*finite[:-1], (finite[-1].expr, True))
+            fact = builder.resolve.rules[name].fact
+            yield Extent(
+                low if walled[0] else None,
+                high if walled[1] else None,
+                problem.scope.anchor,
+                fact.source if fact else None,
+                -30,
+                True,
+            )
+
+
+def best_extent(problem: Problem, builder: Builder, axis: str) -> Extent | None:
+    def cost(extent: Extent) -> float:
+        needs = problem.scope.survey(limit for limit in (extent.start, extent.end) if isinstance(limit, sympy.Expr))
+        distance = math.log1p(problem.scope.distance(extent.position) / 800)
+        return extent.doubt + distance + 3.0 * bool(needs.missing) - 2.5 * len(needs.given) + 50 * bool(needs.bound)
+
+    found = [*_from_walls(problem, builder, axis), *_from_conditions(problem, builder, axis)]
+    found += [
+        *_from_statements(problem, axis),
+        *_from_values(problem, builder, axis),
+        *_from_lengths(problem, builder, axis),
+    ]
+    best = min(found, key=cost, default=None)
+    if best and not best.has_walls and (best.start is None) != (best.end is None):
+        # "x > 0" and "x_max = 20" complete each other.
+        side = "start" if best.start is None else "end"
+        other = min((e for e in found if getattr(e, side) is not None and e.doubt < 3), key=cost, default=None)
+        best = replace(best, **{side: getattr(other, side)}) if other else best
+    return best
+
+
+def _window(start: Condition | None, problem: Problem, builder: Builder, axis: str) -> tuple[float, float] | None:
+    """A stretch that holds all the features of the initial field, with room around them."""
+    profile = problem.numbers(builder.candidate, start.value) if start and start.value is not None else None
+    if profile is None:
+        return None
+    marks = np.array(
+        [abs(float(number)) for number in sorted(profile.atoms(sympy.Number)) if number.is_finite] or [1.0]
+    )
+    sizes = np.concatenate([np.geomspace(1e-13, 1e7, 4000), np.outer(marks, np.linspace(0.5, 1.5, 201)).ravel()])
+    grid = np.unique(np.concatenate([-sizes, sizes]))
+    elsewhere = {sympy.Symbol(other): 0.0 for other in problem.frame.axes}
+    field = on_arrays(profile, elsewhere | {sympy.Symbol(axis): grid})
+    if field is None or np.shape(field) != grid.shape:
+        return None
+    change = np.cumsum(np.abs(np.diff(np.nan_to_num(np.abs(field), posinf=0.0))))
+    if not 0 < change[-1] < math.inf:
+        return None
+    low, high = (grid[np.searchsorted(change, share * change[-1])] for share in (0.002, 0.998))
+    reach = float(f"{max(abs(low), abs(high)) + 1.5 * (high - low):.1g}")
+    return (-reach, reach) if 1e-12 < reach < 1e6 else None
+
+
+def add_space_axis(
+    problem: Problem, builder: Builder, axis: str, extent: Extent | None, start: Condition | None
+) -> None:
+    limits: dict[str, Stated | None] = {}
+    for side, marks in _SUFFIXES.items():
+        key, limit = f"{axis}_{side}", getattr(extent, side, None)
+        rivals = [limit] if isinstance(limit, Value) else []
+        limits[side] = builder.from_user(key, f"{axis}_{marks[0]}", rivals=rivals) or builder.from_paper(
+            key, rivals, CONDITIONS
+        )
+        if extent and isinstance(limit, sympy.Expr):
+            if limits[side]:
+                builder.used_keys |= problem.scope.survey([limit]).given
+            else:
+                limits[side] = Stated(builder.text(limit), "paper", extent.source)
+                confidence, page = 0.75 if extent.doubt >= 3 else 0.9, extent.source.page if extent.source else 1
+                builder.log(
+                    CONDITIONS,
+                    key,
+                    f"{key} = {builder.text(limit)}",
+                    f"stated on page {page}",
+                    confidence,
+                    "paper",
+                    extent.source,
+                )
+    if not limits["start"] and (axis in RADII or (limits["end"] and limits["end"].origin == "user")):
+        limits["start"] = Stated("0", "default")
+    if not all(limits.values()):
+        window = _window(start, problem, builder, axis)
+        reason = "the paper gives no limit, so this is a window around the initial field"
+        if problem.eigenvalue:
+            hbar = (
+                problem.number(builder.candidate, sympy.Symbol("hbar"))
+                if "hbar" in builder.candidate.needs.parameters
+                else 1
+            )
+            window = (-1e-9, 1e-9) if hbar is not None and hbar < 1e-20 else (-10.0, 10.0)
+            reason = "the paper gives no limit; the solver moves this one until the bound states fit"
+        for side, number in zip(_SUFFIXES, window or (0.0, 1.0), strict=True):
+            if limits[side] is None:
+                limits[side] = builder.by_default(
+                    f"{axis}_{side}", number_text(number), reason, 0.75 if problem.eigenvalue else 0.5
+                )
+                if (
+                    window is None
+                    and not builder.missing
+                    and not (start and problem.scope.survey([start.value or ZERO]).missing)
+                ):
+                    builder.need(f"{axis}_{side}")
+    assert limits["start"]
+    builder.add_axis(axis, "space", limits["start"], limits["end"])

@@ -1,0 +1,84 @@
+# How prose describes a field's domain, boundaries and start. Each phrase is a regular expression, matched from the
+# start of a word, in any case.
+fields:
+  # Kinds of boundary. Where a clause has several, the first list here that matches decides.
+  periodic: ['periodic(al)?(ly)?[ -](boundar|b\.?c|conditions?|domain|box|grid|interval|extension|in\b|continued|with period)',
+    'boundar\w+( conditions?)? (is|are|to be|as) (taken (as|to be) )?periodic', 'wraps? around',
+    'on a (ring|torus|circle)\b', 'periodische\w* rand', 'p[eé]ri[oó]di(cas?|ques?|che)\b', '周期性?边界', периодическ]
+  absorbing: [absorbing, 'PML\b', perfectly matched, 'radiation (boundary )?condition', sommerfeld, 'non-?reflecti',
+    transparent, sponge, absorbier, absorbent, absorvent, absorbant, assorbent, 吸收边界, поглощающ]
+  open: ['open (boundar|domain)', outflow, 'offene\w* r[aä]nd', 'fronteras? abiertas?']
+  robin: [robin, convective boundar, 'newton''s law of cooling', 'loses? heat by convection']
+  simply_supported: ['simply[- ]supported', pinned, hinged]
+  clamped: [clamped, eingespannt, encastr]
+  neumann: [insulat, 'no[- ]flux', 'zero[- ](heat[- ])?flux', 'no (heat )?(flow|flux)', 'zero[- ]gradient',
+    adiabatic, impermeable, '(?<!von )neumann', 'free[- ](end|edge|boundar)', '(is|are|left) free\b',
+    'free to (move|slide)', isoliert, gedämmt, 'frei\b', aislad, isolad, 'isolée?s?\b', calorifug, 'isolat[aeio]\b',
+    'libres?\b', 'livres?\b', 绝热, 自由端, теплоизолир]
+  # Boundaries whose value is zero unless another is given.
+  fixed: ['fixed(?! (temperature|potential|value|concentration))', vanish,
+    '(hard|rigid|impenetrable|reflecting|infinite) (wall|boundar)', 'infinite(ly deep)? (square |potential )*well',
+    particle in a box, grounded, earthed, 'tied\b', 'go(es)? to zero', 'zero\b', homogeneous dirichlet, 'fest\b',
+    'feste[nr]?', verschwind, geerdet, 'unendlich (tiefe|hohe)', 'fij[oa]s?\b', 'fix[oa]s?\b', 'fixée?s?\b',
+    'fiss[aeio]', se anula, 's''annule', 'nul(le|a|o)?s?\b', 'pozo (de potencial )?infinito',
+    'poço (de potencial )?infinito', 'puits (de potentiel )?infini', 固定, 无限深, закреплен]
+  # Boundaries whose value has to be given.
+  held: ['held\b', 'kept\b', maintained, 'hold\b', 'keep\b', '(set|raised|heated|cooled|brought) to',
+    '(fixed|constant) (temperature|potential|value|concentration)', '(is|are) at\b', gehalten, 'mant[ie]e?n', mantid,
+    maintenu, mantenut, 保持, поддержива]
+  dirichlet: ['diri?che?let', reflective boundar]
+  # Kinds that need no word for where they apply.
+  everywhere: [boundary condition, 'b\.?c\.?s?\b', periodic, wrap, 'ring\b', torus, 'well\b', box, randbeding,
+    potentialtopf, pozo, poço, puits, 'condici(ón|ones) de (contorno|frontera)',
+    'condiç(ão|ões) de (contorno|fronteira)', 'conditions? aux (limites|bords)', 'condizion[ei] al (contorno|bordo)',
+    边界条件, 势阱, граничн]
+  both: ['(both|the two|its two|either|each|all|all four|the four)( of)?( the| its)? (end|edge|side|wall|boundar|face|extrem)',
+    '(ends|edges|walls|boundaries|end[- ]?points|extremities)\b', '(the|whole|entire) boundary\b(?! condition)',
+    '(beiden? )?enden\b', ränder, 'wänden?\b', '(ambos|los|os) extremos', extremidades, bordes, bordas, extrémités,
+    'bords\b', estremi, 两端, 边界上, концы, концах]
+  others: ['(the )?(other|remaining) (two |three )?(end|edge|side|wall|boundar)', 'three (other|remaining)',
+    'the other\b', 'the rest\b', 'anderen?', otro extremo, los otros, outra extremidade, 'l''autre', les autres, 另一端]
+  left: ['left(-hand)?\b(?! free)(?! and right)(?= (end|edge|side|wall|boundar|face|one|and|is))', one end,
+    first end, linke, izquierd, esquerd, gauche, sinistr, 左端, левы]
+  right: ['right(-hand)?\b(?= (end|edge|side|wall|boundar|face|one|is|at))', far end, rechte, derech, direit,
+    'droite?\b', 'destr[ao]', 右端, правы]
+  sides: [left and right, 'lateral (sides|walls|edges)', side walls, 'vertical (sides|walls|edges)']
+  top: ['(top|upper)\b(?= (edge|side|wall|boundar|plate|lid|and|is))', 'the lid\b', 'oberen?', superior, supérieur,
+    上边]
+  bottom: ['(bottom|lower)\b(?= (edge|side|wall|boundar|plate|and|is))', 'unteren?', inferior, inférieur, 下边]
+  parting: ['and\b', 'while\b', whereas, 'but\b', 'so\b', 'und\b', während, 'y\b', mientras, 'e\b', enquanto, 'et\b',
+    tandis, mentre, 而, 'а\b']
+  # A sentence that only mentions a possibility.
+  aside: ['could\b', 'would\b', 'might\b', future, alternativ, 'if\b', 'for (example|instance)', such as, 'not\b',
+    instead of, in general]
+  zero: ['zero\b', 'null\b', 'cero\b', zéro, 零]
+  initial: [initial, 'start(s|ing)? (from|with|as|at|out)', 'at the (start|beginning)', launch, anfang, anfäng,
+    zu beginn, inicial, inizial, 初始, начальн]
+  uniform: [uniform, throughout, everywhere, temperat, concentrat, überall, gleichmäßig, 温度]
+  elsewhere: [elsewhere, otherwise, outside, everywhere else, 'sonst\b', außerhalb, en otro caso, fuera, 'fora\b',
+    caso contrário, ailleurs, sinon, altrove, '其[他余]']
+  infinite: [infinit, unendlich, '无[穷限]']
+  barrier: [barri, 'step\b', barrera, barreira, 势垒]
+  normalised: ['normali[sz]', normier, 归一]
+  domain: [domain, interval, grid, mesh, 'box\b', solve, simulat, window, gebiet, dominio, domínio, domaine, 区间]
+  picture: [plot, shown, 'fig\b', figure, zoom, inset, barri, region]
+  length: [length, 'long\b', width, 'wide\b', 'side\b', size, thickness, radius, länge, 'lang\b', breite, longitud,
+    largo, anch, comprimento, largura, longueur, largeur, lunghezza, 长, 宽, длин]
+  body: ['rod\b', 'bar\b', string, wire, slab, plate, membrane, beam, domain, 'box\b', 'well\b', pipe, tube, 'fin\b',
+    interval, 'stab(es)?\b', saite, barra, varilla, cuerda, corda, 'barre\b', tige, corde, sbarra, 杆, 棒, 弦, стерж,
+    струн]
+  unit_domain: ['unit (interval|square|length|rod|string|box)', 'einheits(quadrat|intervall)', cuadrado unidad,
+    carré unité]
+  one_dimension: ['(one|1)[- ]?(d\b|dimension|spatial dimension)', eindimensional, unidimension, una dimensión, 一维,
+    одномерн]
+  two_dimensions: ['(two|2)[- ]?(d\b|dimension|spatial dimension)', 'square (plate|domain|membrane)', unit square,
+    membrane, zweidimensional, bidimension, dos dimensiones, 二维, двумерн]
+  bound_states: ['eigen(value|state|energ|function|problem|mode|frequenc|wert|zust)', 'energy levels?',
+    'bound states?', ground state, 'stationary states?', 'normal modes?', spectrum, energieniveau, grundzustand,
+    autovalor, 'valeurs? propres?', estado fundamental, état fondamental, 'nive(les|aux) d', 本征, 能级, собственн]
+  scattering: ['transmission (coefficient|probabilit)', reflection coefficient, scattering state, incident wave]
+  spectral: ['split[- ](step|operator)', 'FFT\b', fast fourier, 'pseudo-?spectral']
+  # An initial value with one of these is not the uniform value of the field.
+  shaped: [peak, maximum, amplitude, centre, center, middle, 'half\b', gaussian, pulse, spike, profile, except, sin,
+    guess]
+  rate: [velocit, speed, geschwindigkeit, vitesse]
