@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from .formula.nodes import Node, by_x, is_floating, kind_of, main_atom
+from .formula.nodes import Node, by_x, is_floating, kind_of, leaves, main_atom
 from .formula.rows import Row
 from .formula.symbols import COMPARISONS, FUNCTIONS, OTHER_FUNCTIONS
 from .inline import maths_spans
@@ -28,7 +29,7 @@ class _Content:
 def find_displays(lines: list[Placed], style: Style) -> set[Placed]:
     """The display rows. Each loses its number to `label`; a number alone on its row counts as a display row."""
     bare = [_without_label(line) for line in lines]
-    contents = [_content(line) if line and line.words < 14 else None for line in bare]
+    contents = [_content(line) if line and line.words < 14 and not line.is_code else None for line in bare]
     found: set[int] = set()
     for index, (line, content) in enumerate(zip(bare, contents, strict=True)):
         if line and content and _is_display(line, content, lines, index, found, style):
@@ -60,7 +61,8 @@ def _without_label(line: Placed) -> Placed | None:
     atoms = sorted(line.row.atoms, key=by_x)
     if len(atoms) == 1:
         return None
-    if atoms[-1] is labels[-1] and (labels[-1].x1 > line.right - 6 * line.size or labels[-1].x0 - atoms[-2].x1 > 1.5 * line.size):
+    room = (labels[-1].x0 - atoms[-2].x1) / line.size
+    if atoms[-1] is labels[-1] and (room > 1.5 or line.right - labels[-1].x1 < (6 if room > 0.7 else 0.5) * line.size):
         label = labels[-1]
         leaders = len(atoms) - 1
         while leaders and atoms[leaders - 1].char in tuple(".…-_⋯·"):
@@ -73,7 +75,7 @@ def _without_label(line: Placed) -> Placed | None:
     row = Row(atoms, main_atom(atoms))
     row.measure()
     bare = placed_row(row)
-    bare.left, bare.right, bare.label = line.left, line.right, label
+    bare.left, bare.right, bare.label, bare.is_code = line.left, line.right, label, line.is_code
     return bare
 
 
@@ -92,7 +94,8 @@ def _content(line: Placed) -> _Content | None:
     if any(token.face.mono for token in prose) and sum(len(t.text) for t in prose if t.face.mono) > len(inside):
         return None
     relation = any(token.kind is Kind.RELATION for token in tokens) or any(kind_of(a) == "grid" for a in line.row.atoms)
-    maths = sum(len(tokens[index].terms) for index in inside) + sum(4 * is_floating(atom) for atom in line.row.atoms)
+    maths = sum(len(tokens[index].terms) for index in inside)
+    maths += sum(len(leaves([atom])) + 2 for atom in line.row.atoms if is_floating(atom))
     maths += sum(2 for index, token in enumerate(tokens) if token.scripted and index not in inside and token.terms[-1].sub)
     words = sum(max(len(token.text) // 2, 1) if is_ideograph(token.text[0]) else 1 for token in prose)
     opens = bool(prose) and prose[0] is tokens[0] and not tokens[0].scripted and len(tokens) > 1
@@ -110,7 +113,8 @@ def _gap(above: Placed, below: Placed, style: Style) -> float:
 
 
 def _close(one: Placed, other: Placed) -> bool:
-    return max(one.row.y0, other.row.y0) - min(one.row.y1, other.row.y1) < 1.6 * max(one.size, other.size)
+    same_column = max(one.left, other.left) < min(one.right, other.right)
+    return same_column and max(one.row.y0, other.row.y0) - min(one.row.y1, other.row.y1) < 1.6 * max(one.size, other.size)
 
 
 def _carries_on_prose(line: Placed, lines: Sequence[Placed], index: int, found: set[int], style: Style) -> bool:
@@ -133,27 +137,39 @@ def _is_item(line: Placed) -> bool:
     return bool(mark) and tokens[mark].gap > 0.3 and bool(_ITEM.fullmatch(opening)) and not tokens[mark - 1].scripted
 
 
-def _is_table_row(line: Placed, content: _Content) -> bool:
-    cells = sum(token.gap > 0.8 for token in line.tokens[1:])
-    return not content.relation and cells >= 1 and not any(token.kind is Kind.OPERATOR and token.spaced and token.gap < 0.8 for token in line.tokens[1:])
+def _is_table_row(line: Placed, content: _Content, near: Sequence[Placed]) -> bool:
+    celled = [other for other in near if _close(line, other) and any(token.gap > 0.8 for token in other.tokens[1:])]
+    has_cells = any(token.gap > 0.8 for token in line.tokens[1:])
+    return not content.relation and has_cells and len(celled) > 1 and not any(token.kind is Kind.OPERATOR and token.spaced and token.gap < 0.8 for token in line.tokens[1:])
+
+
+def _is_terse(line: Placed, content: _Content) -> bool:
+    """Whether a row has a formula's brackets, commas or relation, and no phrase."""
+    tokens = line.tokens
+    if any(a.kind is b.kind is Kind.WORD and b.spaced for a, b in pairwise(tokens)) or len(tokens) < 4:
+        return False
+    punctuated = any(token.text in (",", ";") for token in tokens[:-1])
+    return content.relation or (punctuated and all(token.kind is not Kind.WORD and not (token.kind is Kind.ITALIC and token.gap > 0.22) for token in tokens[1:]) and tokens[0].kind is not Kind.WORD)
 
 
 def _is_display(line: Placed, content: _Content, lines: Sequence[Placed], index: int, found: set[int], style: Style) -> bool:
-    if not (content.maths or content.relation):
-        return False
     row, size = line.row, max(line.size, 0.8 * style.size)
     indent, spare = (row.x0 - line.left) / size, (line.right - row.x1) / size
     above = _gap(lines[index - 1], line, style) if index else 9
     below = _gap(line, lines[index + 1], style) if index + 1 < len(lines) else 9
+    centred = abs(indent - spare) < 1.0 and min(indent, spare) > 0.3
+    if centred and 0.8 < min(above, below) <= max(above, below) < 9 and _is_terse(line, content):
+        return True
+    if not (content.maths or content.relation):
+        return bool(line.label) and index - 1 in found and line.tokens[0].kind is Kind.OPERATOR
     if line.label and line.label.x > row.x0:
         room = (line.label.x0 - row.x1) / size
         if content.words <= 2 or (indent > 0.5 and room > 1.2) or room > 3 or (content.maths > content.letters and above > 0.2):
             return room > 0.9 or not _carries_on_prose(line, lines, index, found, style)
-    if _is_item(line) or _carries_on_prose(line, lines, index, found, style) or _is_table_row(line, content):
+    if _is_item(line) or _carries_on_prose(line, lines, index, found, style) or _is_table_row(line, content, lines[max(index - 1, 0) : index + 2]):
         return False
     if line.size > 1.25 * style.size and not any(map(is_floating, row.atoms)):
         return False
-    centred = abs(indent - spare) < 1.0 and indent > 0.3
     apart = above > 0.25 and below > 0.25
     if not content.words:
         if content.relation and content.maths >= 3:

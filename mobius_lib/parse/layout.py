@@ -24,6 +24,7 @@ class Placed:
     right: float = 0
     """The edges of its column."""
     label: Node | None = None
+    is_code: bool = False
 
     @property
     def baseline(self) -> float:
@@ -65,7 +66,8 @@ class Style:
 
 def place(rows: Sequence[Row], page: Page, style: Style) -> list[Placed]:
     placed = [placed_row(row) for row in rows]
-    wordy = [index for index, line in enumerate(placed) if line.words >= 4 and not line.tokens[0].face.mono]
+    _mark_code(placed)
+    wordy = [index for index, line in enumerate(placed) if line.words >= 4 and not line.is_code]
     for a, b in pairwise(wordy):
         step = (placed[b].baseline - placed[a].baseline) / placed[b].size
         if b == a + 1 and 0.9 < step < 3 and abs(placed[a].row.x0 - placed[b].row.x0) < 2.5 * placed[b].size:
@@ -94,6 +96,32 @@ def placed_row(row: Row) -> Placed:
     main = main_atom(row.atoms) if is_floating(row.main) else row.main
     sizes = sorted(token.terms[0].base.size for token in tokens if token.terms[0].base and token.kind is Kind.WORD)
     return Placed(row, tokens, words, sizes[len(sizes) // 2] if len(sizes) > 3 else main.size)
+
+
+def _mark_code(lines: list[Placed]) -> None:
+    """Code is in a typewriter font, or has its letters spread over fixed cells, as LaTeX's listings are by default."""
+    spread = [_is_spread(line) for line in lines]
+    for line, is_spread in zip(lines, spread, strict=True):
+        mono = sum([len(token.text) for token in line.tokens if token.face.mono])
+        line.is_code = bool(is_spread) or (mono > 0 and mono > 0.75 * sum([len(token.text) for token in line.tokens[1:]]))
+    for run in (range(len(lines)), range(len(lines) - 1, -1, -1)) if any(spread) else ():
+        for last, index in pairwise(run):
+            line, neighbour = lines[index], lines[last]
+            if spread[last] and spread[index] is None and abs(line.size - neighbour.size) < 0.1:
+                line.is_code = spread[index] = abs(line.baseline - neighbour.baseline) < 4 * line.size
+
+
+def _is_spread(line: Placed) -> bool | None:
+    """None where there are too few letters to tell."""
+    close = spread = 0
+    for a, b in pairwise(line.row.atoms[:40]):
+        if a.char.islower() and b.char.islower() and a.face is not b.face and a.y == b.y and not (a.face.maths or b.face.maths):
+            gap = (b.x - a.x - a.advance) / a.size
+            close += gap < 0.02
+            spread += 0.02 <= gap < 0.24 and not (a.face.italic or b.spaced)
+            if close > 5:
+                return False
+    return True if spread > 3 + 2 * close else None if close < 4 else False
 
 
 def _column(row: Row, near: list[Row], known: list[tuple[int, int]], page: Page) -> tuple[float, float]:

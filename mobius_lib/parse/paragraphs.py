@@ -25,13 +25,8 @@ def _share(line: Placed, trait: str) -> float:
     return sum(len(token.text) for token in worded if getattr(token.face, trait)) / total if total else 0
 
 
-def _is_code(line: Placed) -> bool:
-    mono = sum(len(token.text) for token in line.tokens if token.face.mono)
-    return mono > 0.75 * sum(len(token.text) for token in line.tokens[1:]) and mono > 0
-
-
 def _look(line: Placed) -> str:
-    return "code" if _is_code(line) else "bold" if _share(line, "bold") > 0.9 else ""
+    return "code" if line.is_code else "bold" if _share(line, "bold") > 0.9 else ""
 
 
 def split_paragraphs(lines: Sequence[Placed], style: Style) -> list[list[Placed]]:
@@ -82,7 +77,7 @@ def _breaks(paragraph: list[Placed], line: Placed, last_look: str, look: str, st
 
 def kind_of_paragraph(lines: Sequence[Placed], page: Page, style: Style) -> BlockKind:
     first = lines[0]
-    if all(map(_is_code, lines)) and (len(lines) > 1 or len(first.tokens) > 1) and not plain(first, 2).startswith("http"):
+    if all(line.is_code for line in lines) and (len(lines) > 1 or len(first.tokens) > 1) and not plain(first, 2).startswith("http"):
         return "listing"
     if len(lines) <= 3 and _is_heading(lines, style):
         return "heading"
@@ -115,7 +110,7 @@ def listing_lines(lines: Sequence[Placed]) -> list[str]:
     left = min(row[0].x for row in rows)
     texts = []
     for row in rows:
-        cell = max(next((glyph.advance / len(glyph.char) for glyph in row if glyph.face.mono), 0), 0.3 * row[0].size)
+        cell = max(next((glyph.advance / len(glyph.char) for glyph in row if glyph.face.mono), 0.6 * row[0].size), 0.3 * row[0].size)
         text, end = "", left
         for glyph in row:
             text += " " * int((glyph.x - end) / cell + 0.45) + glyph.char.replace("$", "\\$").replace("−", "-")

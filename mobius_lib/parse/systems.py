@@ -76,15 +76,19 @@ def _aligned(upper: list[Placed], lower: list[Placed]) -> bool:
 def group_rows(lines: Sequence[Placed]) -> list[Display]:
     """`lines` are consecutive display rows, among which some may hold only a number."""
     lone = [line for line in lines if line.label and line.row.atoms == [line.label]]
+    rows = [line for line in lines if line not in lone]
+    for above, line in pairwise(lines):
+        # A row that leaves no room for its number has it on the next line.
+        if line in lone and not above.label and above.row.x1 > line.row.x0 - line.size and line.row.y0 > above.baseline:
+            above.label = line.label
+            lone.remove(line)
     statements: list[list[Placed]] = []
-    for line in lines:
-        if line in lone:
-            continue
+    for line in rows:
         if statements and _continues(statements[-1], line) and not (line.label and any(row.label for row in statements[-1])):
             statements[-1].append(line)
         else:
             statements.append([line])
-    displays = [Display([rows], next((row.label for row in rows if row.label), None)) for rows in statements]
+    displays = [Display([part], next((row.label for row in part if row.label), None)) for part in statements]
     for line in lone:
         assert line.label
         _give_label(displays, line.label)

@@ -15,7 +15,7 @@ _TEX = _pairs("""
     sigma1,varsigma:ς kappa1,varkappa:ϰ mu:μ Delta:Δ Omega:Ω Upsilon1:Υ lscript,ell:ℓ weierstrass:℘ dotlessj:ȷ
     vector,vec:\u20d7 tie:\u0311 negationslash,negation:\u0338 mapsto,mapstochar:⊦ arrowhookleft:⊂ arrowhookright:⊃
     planckover2pi,planckover2pi1,hbar,hslash:ℏ prime,minute:′ periodcentered:· asteriskmath:∗ diamondmath:⋄
-    openbullet:∘ circledot:⊙ circleminus:⊖ circledivide:⊘ circlecopyrt:○ equivasymptotic:≍ similarequal,simequal:≃
+    openbullet:∘ circledot:⊙ circleminus:⊖ circledivide:⊘ circlecopyrt:○ equivasymptotic:≍ similarequal:≃ simequal:≅
     lessmuch:≪ greatermuch:≫ follows:≻ precedesequal:⪯ followsequal:⪰ owner:∋ triangle:△ triangleinv:▽
     Rfractur:ℜ Ifractur:ℑ latticetop:⊤ unionmulti:⊎ unionsq:⊔ intersectionsq:⊓ turnstileleft:⊢ turnstileright:⊣
     floorleft:⌊ floorright:⌋ ceilingleft:⌈ ceilingright:⌉ angbracketleft,angleleft,angleft:⟨ wreathproduct:≀

@@ -4,8 +4,9 @@ import unicodedata
 from dataclasses import replace
 
 from ..page import Glyph, Rule, box_of
+from .limits import limit_of
 from .nodes import Node, Sheet, by_x, kind_of, main_atom, middle, node_of, right
-from .stacks import limit_of, row_against
+from .stacks import row_against
 from .symbols import ACCENTS, COMBINING
 
 _CEDILLAS = {"¸": "\u0327", "˛": "\u0328"}
@@ -70,12 +71,31 @@ def _base_under(sheet: Sheet, marks: list[Glyph]) -> list[Glyph]:
 
     touching = [atom for atom in touching if atom.x0 - 0.15 * size < centre < max(atom.x1, right(atom)) + 0.2 * size]
     if not touching and x1 - x0 < 0.8 * size:
-        return []
+        return [] if is_arrow else _group_drawn_after(sheet, mark, centre)
     covered = [atom for atom in under if x0 - 0.1 * size < middle(atom) < x1 + 0.02 * size]
     if x1 - x0 > 0.75 * size and len(covered) > 1 and min(atom.y0 for atom in covered) - y1 < reach:
         if not is_arrow or any(atom.char.isalpha() and atom.size >= 0.95 * mark.size for atom in covered):
             return sorted(covered, key=by_x)
+    if group := _group_drawn_after(sheet, mark, centre):
+        return group
     return [min(touching, key=distance)] if touching else []
+
+
+def _group_drawn_after(sheet: Sheet, mark: Glyph, centre: float) -> list[Glyph]:
+    """TeX draws a narrow accent before the first symbol of a wider base, such as [A], and centres it on the whole."""
+    size = mark.size
+    under = sheet.within(centre - 3 * size, mark.y1, centre + 3 * size, mark.y1 + 1.1 * size)
+    run = sorted((atom for atom in under if 0 < atom.order - mark.order < 9), key=lambda atom: atom.order)
+    if not run or run[0].order != mark.order + 1 or right(run[0]) > centre + 0.02 * size:
+        return []
+    if run[0].char not in ("(", "[") and not all(atom.char.isalnum() for atom in run[:2]):
+        return []
+    if run[0].char.isalpha() and run[0].x1 > centre + 0.03 * size:
+        return []
+    for count in range(2, len(run) + 1):
+        if abs((run[0].x + right(run[count - 1])) / 2 - centre) < 0.12 * size:
+            return run[:count] if min(atom.y0 for atom in run[:count]) - mark.y1 < 0.3 * size else []
+    return []
 
 
 def _attach(sheet: Sheet, marks: list[Glyph], base: list[Glyph]) -> None:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from ..page import Glyph, Rule
+from ..page import Boxed, Glyph, Rule
 from .accents import attach_accents, attach_brace, find_braces
-from .grids import gather_grids
-from .nodes import Sheet, node_of, right
+from .grids import Fences, gather_grid, pair_fences
+from .limits import attach_limits, limit_bases
+from .nodes import Node, Sheet, node_of, right
 from .pieces import join_pieces
-from .stacks import attach_limits, read_rule
+from .stacks import read_rule
 
 _NUMBER = r"(?:[A-Z]{1,3}[.\-–]?)?\d{1,3}(?:[.\-–]\d{1,3}){0,2}(?:[.\-]?[a-z](?:[,\-–][a-z])?)?['′’*]?"
 _PREFIX = r"(?:Eqn?|Equation|EQ|eqn?|Ec|Gl|Éq)\.?"
@@ -24,16 +25,36 @@ def fold(glyphs: Sequence[Glyph], rules: Sequence[Rule]) -> list[Glyph]:
     braces = find_braces(sheet, bars)
     attach_accents(sheet)
     _mark_labels(sheet)
-    attach_limits(sheet)
-    # From the narrowest, so that whatever a bar spans is already whole.
-    bars = sorted(bars, key=lambda rule: rule.x1 - rule.x0)[:_MOST_RULES]
-    for bar in sorted([*bars, *braces], key=lambda bar: bar.x1 - bar.x0):
-        if isinstance(bar, Rule):
-            read_rule(sheet, bar, bars)
-        else:
-            attach_brace(sheet, bar)
-    gather_grids(sheet)
+    _fold_spans(sheet, sorted(bars, key=_width)[:_MOST_RULES], braces)
     return sheet.in_order()
+
+
+def _width(span: Boxed) -> float:
+    return span.x1 - span.x0
+
+
+def _fold_spans(sheet: Sheet, rules: list[Rule], braces: list[Node]) -> None:
+    """From the narrowest, so that whatever a bar or a pair of brackets spans is already whole."""
+    bases = limit_bases(sheet)
+    spans: list[Rule | Node | Fences] = [*rules, *braces, *pair_fences(sheet)]
+    unread: list[Rule] = []
+    for span in sorted(spans, key=_width):
+        for base in bases:
+            if span.x0 < base[0].x0 and base[-1].x1 < span.x1 and span.y0 - 40 < base[0].y < span.y1 + 40:
+                attach_limits(sheet, base)
+        if isinstance(span, Fences):
+            gather_grid(sheet, span)
+        elif isinstance(span, Node):
+            attach_brace(sheet, span)
+        elif read_rule(sheet, span, near := [rule for rule in rules if abs(rule.y0 - span.y0) < 25]):
+            # An overline can be as wide as the fraction bar above it, which had to wait for it.
+            for rule in unread[-3:]:
+                if _width(span) - _width(rule) < 1.2 and rule in near and read_rule(sheet, rule, []):
+                    unread.remove(rule)
+        else:
+            unread.append(span)
+    for base in bases:
+        attach_limits(sheet, base)
 
 
 def _mark_labels(sheet: Sheet) -> None:
@@ -50,6 +71,6 @@ def _mark_labels(sheet: Sheet) -> None:
         leaders = len(before) > 3 and all(atom.char in ".…-_⋯·" for atom in before)
         room_before = 9.0 if leaders else (first.x - max(map(right, before), default=-1e3)) / size
         room_after = (min([atom.x for atom in after], default=1e4) - right(last)) / size
-        if min(room_before, room_after) > 0.45 and max(room_before, room_after) > 0.9:
+        if min(room_before, room_after) > 0.2 and max(room_before, room_after) > 0.9:
             label = next(group for group in match.groups() if group)
             sheet.replace(run, node_of("label", run, first, parts=[run], command=label))

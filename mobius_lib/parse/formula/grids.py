@@ -1,16 +1,30 @@
 """Rows that tall delimiters gather: matrices, cases and braced systems."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 from ..page import Glyph
-from .nodes import Sheet, axis, by_order, by_x, kind_of, last_order, main_atom, node_of, right
-from .rows import Row, is_level, rows_of
-from .symbols import BARS, CLOSERS, DELIMITERS, OPENERS
+from .nodes import AXIS, Sheet, axis, by_order, by_x, kind_of, last_order, main_atom, middle, node_of
+from .rows import Row, is_level, rows_of, terms_of
+from .symbols import BARS, CLOSERS, DELIMITERS, OPENERS, RELATIONS
 
 _WIDEST = 520
 
 
-def gather_grids(sheet: Sheet) -> None:
+@dataclass(slots=True)
+class Fences:
+    """A pair of tall delimiters, or one alone, and the box in which their contents lie."""
+
+    opener: Glyph | None
+    closer: Glyph | None
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
+
+def pair_fences(sheet: Sheet) -> list[Fences]:
     tall = sorted((atom for atom in sheet.showing(DELIMITERS) if kind_of(atom) == "big"), key=by_x)
     pairs: list[tuple[Glyph | None, Glyph | None]] = []
     waiting: list[Glyph] = []
@@ -24,10 +38,14 @@ def gather_grids(sheet: Sheet) -> None:
         else:
             waiting.append(atom)
     pairs += [(atom, None) for atom in waiting]
-    pairs.sort(key=lambda pair: pair[1].x - pair[0].x if pair[0] and pair[1] else _WIDEST)
-    for opener, closer in pairs:
-        if all(side in sheet.atoms for side in (opener, closer) if side):
-            _gather(sheet, opener, closer)
+    return [_fences(*pair) for pair in pairs]
+
+
+def _fences(opener: Glyph | None, closer: Glyph | None) -> Fences:
+    fence = opener or closer
+    assert fence
+    start = middle(opener) + 0.1 if opener else fence.x0 - _WIDEST
+    return Fences(opener, closer, start, fence.y0, middle(closer) - 0.1 if closer else fence.x1 + _WIDEST, fence.y1)
 
 
 def _match(opener: Glyph, closer: Glyph) -> bool:
@@ -36,35 +54,42 @@ def _match(opener: Glyph, closer: Glyph) -> bool:
     return alike and abs(opener.y0 - closer.y0) < near and abs(opener.y1 - closer.y1) < near
 
 
-def _gather(sheet: Sheet, opener: Glyph | None, closer: Glyph | None) -> None:
+def gather_grid(sheet: Sheet, fences: Fences) -> None:
+    opener, closer = fences.opener, fences.closer
     fence = opener or closer
-    assert fence
+    if not fence or any(side not in sheet.atoms for side in (opener, closer) if side):
+        return
     if not (opener and closer) and (fence.char not in "{}[" or fence.y1 - fence.y0 < 1.6 * fence.size):
         return
-    start = (opener.x0 + opener.x1) / 2 + 0.1 if opener else fence.x0 - _WIDEST
-    end = (closer.x0 + closer.x1) / 2 - 0.1 if closer else fence.x1 + _WIDEST
     slack = 0.3 * fence.size
-    inside = sorted(sheet.within(start, fence.y0 - slack, end, fence.y1 + slack), key=by_order)
+    inside = sorted(sheet.within(fences.x0, fence.y0 - slack, fences.x1, fence.y1 + slack), key=by_order)
     if not (opener and closer):
         inside = _drawn_with(fence, inside if opener else inside[::-1])
     else:
         inside = [a for a in inside if fence.y0 < (a.y0 + a.y1) / 2 < fence.y1 or opener.order < a.order < closer.order]
     labels = [atom for atom in inside if kind_of(atom) == "label" and not closer]
     inside = sorted((atom for atom in inside if atom not in labels), key=by_order)
-    rows = _stacked(rows_of(inside))
-    if len(rows) < 2:
+    rows = rows_of(inside)
+    rows = _stacked(rows if closer else _without_sequel(rows, fence))
+    if not rows or (len(rows) == 1 and not (opener and closer and _has_cells(rows[0]))):
         return
-    if opener and not closer:
-        if len(labels) > 1:  # Each row of the system has a number of its own, and so is an equation of its own.
-            sheet.remove([opener])
-            return
-        rows = _without_sequel(rows, fence)
+    if min(rows[0].main.size, rows[-1].main.size) < 0.85 * max(row.main.size for row in rows) and fence.char in BARS:
+        return  # These are the limits of a bar that says where to evaluate.
+    if len(labels) > 1:  # Each row of the system has a number of its own, and so is an equation of its own.
+        sheet.remove([fence])
+        return
     ends = [[side] if side else [] for side in (opener, closer)]
     members = [*ends[0], *ends[1], *(atom for row in rows for atom in row.atoms)]
     like = main_atom([row.main for row in rows])
     node = node_of("grid", members, like, parts=[*ends, *(row.atoms for row in rows)])
-    node.y = fence.y + axis(fence) - fence.y + (like.y - axis(like))
+    node.y = axis(fence) + AXIS * like.size
     sheet.replace(members, node)
+
+
+def _has_cells(row: Row) -> bool:
+    terms = terms_of(row.atoms)
+    signs = {term.base.char for term in terms if term.base}
+    return signs.isdisjoint({",", ";", *RELATIONS}) and any(b.x - a.end > 0.8 * row.main.size for a, b in pairwise(terms))
 
 
 def _drawn_with(fence: Glyph, atoms: Sequence[Glyph]) -> list[Glyph]:
@@ -82,7 +107,7 @@ def _stacked(rows: list[Row]) -> list[Row]:
     """From the top, with the cells of one row joined, in whatever order they were drawn."""
     stacked: list[Row] = []
     for row in sorted(rows, key=lambda row: axis(row.main)):
-        if stacked and is_level(row.main, stacked[-1].main) and not _beyond(row, rows):
+        if stacked and is_level(row.main, stacked[-1].main):
             stacked[-1].atoms += row.atoms
             stacked[-1].measure()
         else:
@@ -91,17 +116,9 @@ def _stacked(rows: list[Row]) -> list[Row]:
     return stacked if overlapping or len(stacked) > 2 else stacked[:1]
 
 
-def _beyond(row: Row, rows: list[Row]) -> bool:
-    """Whether the row was drawn last, to the right of a whole stack."""
-    return row is rows[-1] and len(rows) > 2 and all(other.x1 < row.x0 for other in rows[:-1]) and len(row.atoms) < 3
-
-
 def _without_sequel(rows: list[Row], fence: Glyph) -> list[Row]:
-    """Drop what carries on the main line after a set of cases, such as a full stop."""
-    for row in rows:
-        others = [other for other in rows if other is not row]
-        drawn_last = min(map(by_order, row.atoms)) > max(atom.order for other in others for atom in other.atoms)
-        clear = all(right(atom) < row.x0 + 0.5 for other in others for atom in other.atoms)
-        if len(others) > 1 and drawn_last and clear and abs(axis(row.main) - axis(fence)) < 0.2 * fence.size:
-            return others
+    """Drop what carries on the main line after a set of cases: a full stop, or an arrow to another system."""
+    for index, row in enumerate(rows[2:], 2):
+        if abs(axis(row.main) - axis(fence)) < 0.2 * fence.size and all(other.x1 < row.x0 for other in rows[:index]):
+            return rows[:index]
     return rows

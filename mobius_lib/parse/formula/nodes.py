@@ -73,7 +73,7 @@ def main_atom(atoms: Sequence[Glyph]) -> Glyph:
     main = min([atom for atom in sized if atom.size >= least], key=by_x)
     # Where only scripts follow a big operator or bracket, the largest of the rest is no guide.
     first = min(atoms, key=by_x)
-    if kind_of(first) == "big" and abs(axis(first) - axis(main)) > 0.3 * first.size and main.size < 0.85 * first.size:
+    if kind_of(first) == "big" and abs(axis(first) - axis(main)) > 0.15 * first.size and main.size < 0.85 * first.size:
         return first
     return main
 

@@ -92,7 +92,7 @@ def _chain_arrows(sheet: Sheet) -> None:
 
 
 def _overlay(sheet: Sheet) -> None:
-    for mark in sheet.showing("\u0338/¯ˉ∼△⇀"):
+    for mark in sheet.showing("\u0338/¯ˉℏ∼△⇀"):
         if mark not in sheet.atoms or (mark.char == "/" and not mark.face.maths):
             continue
         reach = 0.3 * mark.size
@@ -107,8 +107,8 @@ def _overlay(sheet: Sheet) -> None:
 
 
 def _overlaid(mark: Glyph, base: Glyph) -> str:
-    if mark.char in "¯ˉ":
-        return "ℏ" if base.char == "h" and mark.y0 > base.y0 else ""
+    if mark.char in "¯ˉℏ":
+        return "ℏ" if base.char == "h" and mark.y0 > base.y0 - 0.01 * base.size else ""
     if mark.char == "\u0338" or (mark.char == "/" and base.char in RELATIONS):
         return unicodedata.normalize("NFC", base.char.replace("|", "∣") + "\u0338") if base.char else ""
     return _STACKED.get(mark.char + base.char) or _STACKED.get(base.char + mark.char, "")
