@@ -85,11 +85,12 @@ class Annotation(Record):
 
     `arm`: the target is an angle, drawn as an arm as long as the parameter `size`. `path`: the targets are the
     coordinates of one point. `boundary`: the text labels one `side` of the target axis. `dimension`: the target axis
-    is as long as the parameter `size`.
+    is as long as the parameter `size`. `orbital`: the target is a `radial` function, or a `reduced` one (r times that),
+    with the angular momentum `size`.
     """
 
     id: str
-    kind: Literal["arm", "path", "boundary", "dimension"]
+    kind: Literal["arm", "path", "boundary", "dimension", "orbital"]
     targets: list[str]
     text: str = ""
     size: str | None = None

@@ -7,7 +7,7 @@ from ..artifacts.model import Model
 from ..artifacts.options import Archetype
 from ..artifacts.run import Simulator
 from ..artifacts.verdicts import Check
-from .scene import points
+from .scene import central_field, points
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ def facts(model: Model, simulator: Simulator | None) -> set[str]:
         or model.aperture is not None
         or (formula and len(model.axes) > 1),
         "three-dimensional": space == 3,
+        "central-field": central_field(model) is not None,
         "curves": model.family in ("ode", "map") or (formula and len(model.axes) <= 1),
         "path-in-space": any(len(point) == 3 for point in points(model)),
         "three-states": sum(max(variable.order, 1) for variable in model.variables) >= 3,

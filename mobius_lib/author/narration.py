@@ -10,9 +10,10 @@ from ..artifacts.physics import InterpretationLog, Physics
 from ..artifacts.spec import Narration, Segment, Simulation, Slider, Viz
 from ..maths import forms
 from ..maths.names import latex_name
+from ..maths.notation import latex_of, number_latex, start_latex
 from ..maths.plain import evaluate, from_text
 from ..units import display
-from .symbols import known_values, latex_of, number_latex, start_latex
+from .symbols import known_values
 
 MOST_LISTED = 4
 
@@ -129,9 +130,10 @@ def _caveats(physics: Physics, log: InterpretationLog, sliders: list[Slider], wo
 def _segments(model: Model, simulation: Simulation, words: dict[str, Any]) -> list[Segment]:
     values = known_values(model)
     starts = [
-        f"${start_latex(model, start)}={number_latex(value)}$"
+        f"${start_latex(variable, start.order)}={number_latex(value)}$"
+        for variable in model.variables
         for start in model.starts
-        if (value := evaluate(start.value, values)) is not None
+        if start.variable == variable.name and (value := evaluate(start.value, values)) is not None
     ]
     if simulation.time is None or not starts or len(starts) < len(model.starts):
         return []

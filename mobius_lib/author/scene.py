@@ -11,6 +11,8 @@ from ..artifacts.paper import Paper
 from ..artifacts.spec import Annotation, CameraPreset, Slider
 from ..artifacts.verdicts import Check
 from ..maths import forms
+from ..maths.plain import from_text
+from ..maths.validity import written_out
 from .symbols import expressions
 
 _COORDINATE = re.compile(r"(?P<before>.+_)?(?P<letter>[xyzXYZ])(?P<after>_\w+|[0-9]+)?")
@@ -41,6 +43,8 @@ def annotations(model: Model, paper: Paper, rules: dict[str, Any]) -> list[Annot
         found += [Annotation(id=f"path-{n}", kind="path", targets=point) for n, point in enumerate(points(model), 1)]
     if model.family == "ode" and any(cue in f"{paper.title} {paper.abstract}".lower() for cue in rules["arm_cues"]):
         found += _arms(model)
+    if orbital := central_field(model):
+        found.append(orbital)
     labels = {(b.axis, b.side): rules["boundary_labels"][b.kind] for b in reversed(model.boundaries)}
     for (name, side), text in sorted(labels.items()):
         found.append(Annotation(id=f"boundary-{name}-{side}", kind="boundary", targets=[name], side=side, text=text))
@@ -48,6 +52,19 @@ def annotations(model: Model, paper: Paper, rules: dict[str, Any]) -> list[Annot
         if axis.role == "space" and axis.start == "0" and axis.end in model.values():
             found.append(Annotation(id=f"dimension-{axis.name}", kind="dimension", targets=[axis.name], size=axis.end))
     return found
+
+
+def central_field(model: Model) -> Annotation | None:
+    """A radial eigenproblem, known by its centrifugal term l(l + 1)."""
+    if model.family != "eigen" or [axis.name for axis in model.axes] not in (["r"], ["rho"]):
+        return None
+    law, degree = written_out(model, from_text(model.laws[0].rhs)), sympy.Symbol("l")
+    if "l" not in [parameter.name for parameter in model.parameters] or not (
+        law.has(degree + 1) or law.has(degree**2 + degree)
+    ):
+        return None
+    form = "radial" if law.has(forms.diff) else "reduced"
+    return Annotation(id="orbital", kind="orbital", targets=[model.variables[0].name], size="l", text=form)
 
 
 def _arms(model: Model) -> list[Annotation]:

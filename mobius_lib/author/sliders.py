@@ -6,13 +6,15 @@ from typing import Any
 import sympy
 
 from ..artifacts.base import rounded
-from ..artifacts.model import Model
+from ..artifacts.model import Model, Variable
 from ..artifacts.run import Primitive
 from ..artifacts.spec import Preset, Slider
 from ..maths import forms
+from ..maths.notation import latex_of, start_latex
 from ..maths.plain import evaluate, from_text
 from ..maths.validity import start_name
-from .symbols import expressions, known_values, latex_of, start_latex
+from .scene import central_field
+from .symbols import expressions, known_values
 
 _WHOLE_ORDER = (
     sympy.hermite, sympy.legendre, sympy.assoc_legendre, sympy.laguerre, sympy.assoc_laguerre, sympy.chebyshevt,
@@ -70,8 +72,8 @@ def _parameters(model: Model, primitives: list[Primitive], rules: dict[str, Any]
         to_zero = name not in never_zero and model.family in ("ode", "sde")
         ends = (0 if to_zero else low * value, high * value) if value else (0, 1)
         whole = name in counts and value.is_integer()
-        if whole and value > 0:
-            ends = max(ends[0], 1), max(ends[1], value + 2)
+        if whole and value >= 0:
+            ends = 0 if name == "l" else max(ends[0], min(value, 1)), max(ends[1], value + 2)
         holders = [primitive.id for primitive in primitives if name in primitive.parameters]
         path = f"primitives[id={holders[0]}].parameters.{name}" if holders else f"physics.constants[symbol={name}]"
         sliders.append(
@@ -93,6 +95,7 @@ def _counts(model: Model, used: list[sympy.Expr], powers: list[sympy.Expr]) -> s
     """The names that make sense only as whole numbers."""
     whole = [from_text(model.lattice.side)] if model.lattice else []
     whole += [from_text(axis.end) for axis in model.axes if axis.role == "index"]
+    whole += [sympy.Symbol(orbital.size)] if (orbital := central_field(model)) else []
     whole += [power.exp for power in powers if power.base.is_negative]
     for call in (call for expression in used for call in expression.atoms(sympy.Function)):
         if isinstance(call, _WHOLE_ORDER):
@@ -115,20 +118,21 @@ def _starts(model: Model, rules: dict[str, Any]) -> list[Slider]:
         value = evaluate(start.value, values)
         if value is None or (from_text(start.value).free_symbols and start.origin != "default"):
             continue
-        name = start_name(start.variable, start.order)
+        stepped = model.family == "map"
+        name = f"{start.variable}({start.order})" if stepped else start_name(start.variable, start.order)
         size = abs(value) or max(sizes) or 1
         ends = (0, 2.5 * value) if value else (-size if start.order else 0, size)
-        variable = variables.get(start.variable)
-        unit = variable.unit if variable else None
-        if start.order:
+        variable = variables.get(start.variable, Variable(name=start.variable))
+        unit = variable.unit
+        if start.order and not stepped:
             per = f"{axis.unit}{start.order if start.order > 1 else ''}"
             unit = f"{unit}/{per}" if unit and axis.unit and axis.unit.isalpha() else None
         sliders.append(
             Slider(
                 name=name,
-                param_path=f"physics.initial_conditions[variable={name[:-3]}].expression",
-                label="starting rate" if start.order and model.family != "map" else "starting value",
-                latex=start_latex(model, start),
+                param_path=f"physics.initial_conditions[variable={start.variable}].expression",
+                label="starting rate" if start.order and not stepped else "starting value",
+                latex=f"{latex_of(variable)}({start.order})" if stepped else start_latex(variable, start.order),
                 kind="start",
                 unit=unit or "1",
                 origin=start.origin,

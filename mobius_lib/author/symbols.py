@@ -1,11 +1,8 @@
-"""What a model's symbols are worth, where they occur, and how they are written."""
-
-import re
+"""What a model's symbols are worth, and where they occur."""
 
 import sympy
 
-from ..artifacts.model import Model, Named, Start
-from ..maths.names import latex_name
+from ..artifacts.model import Model
 from ..maths.plain import evaluate, from_text
 
 
@@ -37,16 +34,3 @@ def expressions(model: Model) -> list[sympy.Expr]:
     if flow := model.flow:
         texts += [flow.length, flow.height, flow.step_height or "0", flow.speed, flow.viscosity]
     return [from_text(text) for text in texts]
-
-
-def latex_of(symbol: Named) -> str:
-    return symbol.latex or latex_name(symbol.name)
-
-
-def start_latex(model: Model, start: Start) -> str:
-    latex = next((latex_of(v) for v in model.variables if v.name == start.variable), latex_name(start.variable))
-    return (f"{{{latex}}}" + "'" * start.order if start.order else latex) + "(0)"
-
-
-def number_latex(value: float) -> str:
-    return re.sub(r"e\+?(-?)0*([0-9]+)", r"\\times10^{\1\2}", f"{value:.6g}")

@@ -7,6 +7,7 @@ routing:
   - {archetype: ray-optics, rank: 2, when: [lenses], because: "rays pass lenses or mirrors"}
   - {archetype: lattice, rank: 2, when: [lattice], because: "its state is a lattice of discrete sites"}
   - {archetype: orbital-3d, rank: 2, when: [field, three-dimensional], because: "it is a field in three dimensions"}
+  - {archetype: orbital-3d, rank: 2, when: [central-field], because: "its radial modes are orbitals in a central field"}
   - {archetype: particle-cloud, rank: 3, when: [sde], because: "noise makes it an ensemble of paths"}
   - {archetype: field-2d, rank: 3, when: [field], because: "it is a field over one or two coordinates"}
   - {archetype: orbital-3d, rank: 4, when: [ode, path-in-space], because: "three of its variables trace a path in space"}

@@ -1,0 +1,204 @@
+"""All that the page's script needs to draw a model and respond to its sliders."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ..artifacts.model import Axis, Model, Named, Parameter
+from ..artifacts.spec import SimSpec, Slider
+from ..artifacts.verdicts import Status
+from ..maths.names import latex_name
+from ..maths.notation import expression_latex, latex_of
+from ..maths.plain import evaluate
+from ..units import UnitError, display, to_si
+from .kernel import NotLive, compile_kernel
+from .saved import Saved, sweep
+from .typeset import Typesetter, plain_text, plot_label
+
+FALLBACK_POINTS = 12_000
+FRAME_POINTS = 200_000
+_TAGS = {"default": "assumed", "user": "yours", "standard": "standard"}
+_MODES = {
+    "live": "Computed in this page as you drag. A tick marks the value that was checked.",
+    "waiting": "Type the missing values to compute it in this page. Nothing shown here has been checked.",
+    "unchecked": "Computed in this page, though Mobius has no usable run of its own. Don't rely on it.",
+    "sweeps": "Plays runs saved along one slider at a time. For any other values, use the command below.",
+    "frames": "Plays the saved run. The sliders change the command below, which computes their values.",
+    "idle": "Nothing was computed, so this shows the model's structure alone.",
+}
+
+
+@dataclass(frozen=True)
+class Control:
+    """A slider, or where `default` is None, a box for a missing value."""
+
+    name: str
+    latex: str
+    about: str
+    colour: str
+    tag: str
+    unit: str
+    ucum: str
+    scale: float = 1
+    """Turns the model's number into `unit`, which is the paper's own where it has one."""
+    default: float | None = None
+    min: float | None = None
+    max: float | None = None
+    whole: bool = False
+    pinned: bool = False
+    """It would follow other sliders unless a command set it too."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    controls: list[Control]
+    mode: str
+    responds: bool
+    repeatable: bool
+    data: dict[str, Any]
+
+
+def make_scene(
+    model: Model, spec: SimSpec, status: Status, saved: Saved | None, files: Mapping[str, bytes], typesetter: Typesetter
+) -> Scene:
+    viz, simulation = spec.viz, spec.simulation
+    controls = [_blank(p, viz.palette_map) for p in model.parameters if p.value is None]
+    # The page can ask for a number, but not for a function.
+    computable = status.status != "unsupported" and {c.name for c in controls} >= set(status.missing)
+    controls += [_control(slider, model, spec) for slider in viz.sliders]
+    try:
+        kernel = compile_kernel(model, simulation) if computable else None
+    except NotLive:
+        kernel = None
+    sweeps: dict[str, Any] = {}
+    repeatable = True
+    if kernel is None and saved and len(model.axes) == 1 and model.family in ("eigen", "bvp", "closed-form"):
+        parameters = [slider for slider in viz.sliders if slider.kind == "parameter"]
+        sweeps, repeatable = sweep(files["simulator.py"], parameters, simulation.overrides, simulation.settings)
+    if kernel:
+        mode = "waiting" if status.missing else "live" if status.status == "simulated" else "unchecked"
+    else:
+        mode = "sweeps" if sweeps else "frames" if saved else "idle"
+    archetypes = [viz.scene_archetype, *viz.other_archetypes] if mode != "idle" else ["schematic"]
+    data = {
+        "family": model.family,
+        "archetypes": archetypes,
+        "axes": [_axis(axis) for axis in model.axes],
+        "series": _series(model, saved, viz.palette_map),
+        "eigenvalue": model.eigenvalue,
+        "controls": [asdict(control) | {"label": plot_label(control.latex)} for control in controls],
+        "constants": model.values(),
+        "presets": [preset.values for preset in viz.presets],
+        "annotations": [annotation.model_dump() for annotation in viz.annotations],
+        "cameras": [camera.model_dump() for camera in viz.camera_presets],
+        "blocks": _blocks(model, typesetter),
+        "kernel": kernel and asdict(kernel),
+        "saved": saved and saved.packed(FALLBACK_POINTS if kernel else FRAME_POINTS),
+        "sweeps": sweeps,
+        "fallback": _MODES["frames"],
+        "editable": status.status != "unsupported",
+    }
+    return Scene(controls, _MODES[mode], bool(kernel or sweeps), repeatable, data)
+
+
+def _shown(unit: str | None) -> str:
+    return display(unit) if unit and unit != "1" else ""
+
+
+def _blank(parameter: Parameter, palette: Mapping[str, str]) -> Control:
+    name, unit = parameter.name, parameter.unit or "1"
+    colour = palette.get(name, "ink")
+    return Control(name, latex_of(parameter), parameter.description, colour, "missing", _shown(unit), unit)
+
+
+def _printed_unit(parameter: Parameter | None) -> tuple[str, float] | None:
+    """The paper's own unit and its size, unless it has an offset, as °C does."""
+    if parameter is None or not parameter.unit_printed or not parameter.value_printed or not parameter.value:
+        return None
+    try:
+        size = to_si(1, parameter.unit_printed)[0]
+    except UnitError:
+        return None
+    is_scaled = math.isclose(size * parameter.value_printed, parameter.value, rel_tol=1e-9)
+    return (parameter.unit_printed, 1 / size) if is_scaled and not to_si(0, parameter.unit_printed)[0] else None
+
+
+def _control(slider: Slider, model: Model, spec: SimSpec) -> Control:
+    parameter = next((p for p in model.parameters if p.name == slider.name), None)
+    unit, scale = _printed_unit(parameter) or (slider.unit, 1)
+    owner = slider.name.split("(")[0].rstrip("'")
+    formulae = {f"{axis.name}_{side}": getattr(axis, side) for axis in model.axes for side in ("start", "end")}
+    formulae |= {start.variable + "'" * start.order + "(0)": start.value for start in model.starts}
+    default = spec.simulation.overrides.get(slider.name, slider.default)
+    return Control(
+        name=slider.name,
+        latex=slider.latex or latex_name(slider.name),
+        about=slider.label,
+        colour=spec.viz.palette_map.get(owner, "soft"),
+        tag=_TAGS.get(slider.origin, ""),
+        unit=_shown(unit),
+        ucum=unit,
+        scale=scale,
+        default=default,
+        min=min(slider.min, default),
+        max=max(slider.max, default),
+        whole=slider.step == 1 and scale == 1 and float(default).is_integer(),
+        pinned=slider.kind != "parameter" and evaluate(formulae.get(slider.name, "0"), {}) is None,
+    )
+
+
+def _labels(name: str, latex: str, unit: str | None) -> dict[str, Any]:
+    return {"name": name, "label": plot_label(latex), "text": plain_text(f"${latex}$"), "unit": _shown(unit)}
+
+
+def _axis(axis: Axis) -> dict[str, Any]:
+    return _labels(axis.name, latex_of(axis), axis.unit) | {"role": axis.role}
+
+
+def _series(model: Model, saved: Saved | None, palette: Mapping[str, str]) -> list[dict[str, Any]]:
+    """Whatever a result may hold: variables, their rates, definitions, and anything else that the solver recorded."""
+    along = model.axis("time") or next(iter(model.axes), None)
+    series = [
+        _labels(v.name, latex_of(v), v.unit) | {"kind": "variable", "colour": palette.get(v.name, "c0")}
+        for v in model.variables
+    ]
+    for variable in model.variables:
+        for order in range(1, variable.order if model.family != "map" else 0):
+            known = variable.unit and along and along.unit and along.unit.isalpha() and order == 1
+            unit = f"{variable.unit}/{along.unit}" if known and along else None
+            primes = "'" * order
+            labels = _labels(variable.name + primes, f"{{{latex_of(variable)}}}{primes}", unit)
+            series.append(labels | {"kind": "rate", "colour": palette.get(variable.name, "c0")})
+    named = {entry["name"] for entry in series} | {definition.name for definition in model.definitions}
+    # Statistics, as in var(x), and a solver's own drawing aids are left to the views that know them.
+    axes = {axis.name for axis in model.axes} | ({"n"} if model.eigenvalue else set())
+    recorded = [
+        Named(name=name, unit=_eigenvalue_unit(model) if name == model.eigenvalue else None)
+        for name, along_axes in (saved.dims.items() if saved else [])
+        if name not in named and name.isidentifier() and axes.issuperset(along_axes)
+    ]
+    for n, symbol in enumerate([*model.definitions, *recorded]):
+        labels = _labels(symbol.name, latex_of(symbol), symbol.unit)
+        series.append(labels | {"kind": "derived", "colour": f"c{(len(palette) + n) % 12}"})
+    return series
+
+
+def _eigenvalue_unit(model: Model) -> str | None:
+    return None
+
+
+def _blocks(model: Model, typesetter: Typesetter) -> dict[str, Any]:
+    """The schematic's boxes, as MathML."""
+    laws = [printed.latex for printed in model.printed] or [
+        f"{expression_latex(law.lhs, model)}={expression_latex(law.rhs, model)}" for law in model.laws
+    ]
+    return {
+        "inputs": [
+            {"name": p.name, "html": typesetter.maths(latex_of(p)), "unit": _shown(p.unit)} for p in model.parameters
+        ],
+        "laws": [typesetter.maths(latex, display=True) for latex in dict.fromkeys(laws)],
+        "outputs": [
+            {"name": v.name, "html": typesetter.maths(latex_of(v)), "unit": _shown(v.unit)} for v in model.variables
+        ],
+    }

@@ -1,0 +1,44 @@
+export function element(tag, parent, properties = {}) {
+  return parent.appendChild(Object.assign(document.createElement(tag), properties));
+}
+
+export function byId(id) {
+  return document.getElementById(id);
+}
+
+export function press(button, pressed) {
+  button.setAttribute("aria-pressed", String(pressed));
+}
+
+/** A row of buttons of which one is down. Returns a function that shows which. */
+export function tabs(parent, labels, choose) {
+  parent.replaceChildren();
+  const buttons = labels.map((label, k) =>
+    element("button", parent, { type: "button", textContent: label, onclick: () => choose(k) }),
+  );
+  return (chosen) => {
+    for (const [k, button] of buttons.entries()) press(button, k === chosen);
+  };
+}
+
+const SUPERSCRIPTS = { "-": "⁻", ...Object.fromEntries([..."⁰¹²³⁴⁵⁶⁷⁸⁹"].entries()) };
+
+export function powerOfTen(exponent) {
+  return `10${[...String(exponent)].map((character) => SUPERSCRIPTS[character]).join("")}`;
+}
+
+export function showNumber(value, digits = 4) {
+  if (!Number.isFinite(value)) return "–";
+  const size = Math.abs(value);
+  const [mantissa, exponent] = value.toExponential(digits - 1).split("e");
+  const isPlain = size === 0 || (size >= 1e-3 && size < 1e6);
+  const text = isPlain ? String(Number(value.toPrecision(digits))) : `${Number(mantissa)}×${powerOfTen(Number(exponent))}`;
+  return text.replace("-", "−");
+}
+
+/** As a person would type it, and as `--set` reads it. */
+export function typeNumber(value, digits = 12) {
+  const short = Number(value.toPrecision(digits));
+  const size = Math.abs(short);
+  return size === 0 || (size >= 1e-3 && size < 1e6) ? String(short) : short.toExponential().replace("+", "");
+}

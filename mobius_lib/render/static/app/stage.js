@@ -1,0 +1,159 @@
+// Joins the controls, the engine, the player and the view on show.
+import { readAddress, writeAddress } from "./address.js";
+import { clearCharts } from "./chart.js";
+import { commandFor } from "./command.js";
+import { bindControls } from "./controls.js";
+import { byId, showNumber, tabs } from "./dom.js";
+import { startEngine } from "./engine.js";
+import { makePlayer } from "./player.js";
+import { axisNamed, locate } from "./result.js";
+import { cloudView } from "./views/cloud.js";
+import { fieldView } from "./views/field.js";
+import { graphView } from "./views/graph.js";
+import { latticeView } from "./views/lattice.js";
+import { lensView, prismView } from "./views/optics.js";
+import { spaceView } from "./views/space.js";
+import { schematicView } from "./views/schematic.js";
+
+/**
+ * A view is made by `make(root, stage)`. It has `draw()`, for a new result, and `frame(moment)`, for a new position.
+ * It may name the axis that it plays `along` and how many `seconds` that takes, and may have `cameras`.
+ */
+const VIEWS = {
+  "graph-time": { title: "Graphs", make: graphView },
+  "field-2d": { title: "Field", make: fieldView },
+  "orbital-3d": { title: "3D", make: spaceView },
+  "particle-cloud": { title: "Ensemble", make: cloudView },
+  lattice: { title: "Lattice", make: latticeView },
+  "ray-optics": { title: "Rays", make: lensView },
+  "glass-dispersion": { title: "Prism", make: prismView },
+  schematic: { title: "Schematic", make: schematicView },
+};
+
+/** Where the player stands on the view's axis. An index moves in whole steps. */
+function momentOf({ scene, result, camera }, along, position) {
+  const points = result?.arrays[along];
+  if (!points?.length) return { position, index: 0, clock: "" };
+  const axis = axisNamed(scene, along);
+  const [first, last] = camera?.window ?? [0, 1];
+  const share = first + position * (last - first);
+  const step = Math.min(Math.floor(share * points.length), points.length - 1);
+  const value = axis.role === "index" ? points[step] : points[0] + share * (points.at(-1) - points[0]);
+  const clock = `${axis.text} = ${showNumber(value, axis.role === "index" ? 6 : 3)} ${axis.unit}`;
+  return { position, value, index: locate(points, value), clock };
+}
+
+/** Returns a function that builds the view afresh, for a new size or theme. */
+export async function openStage({ scene, command }) {
+  const defaults = Object.fromEntries(scene.controls.map((control) => [control.name, control.default]));
+  const root = byId("view");
+  const engine = await startEngine(scene, defaults);
+  const stage = { scene, engine, values: defaults, result: null, baseline: null, camera: null, choices: {}, rebuild };
+  let [view, archetype, isBusy, isOutdated, moved] = [null, null, false, false, null];
+
+  const player = makePlayer(frame, remember);
+  const showValues = bindControls(scene, defaults, change);
+  const titles = scene.archetypes.map((name) => VIEWS[name].title);
+  const showTab = tabs(byId("views"), titles.length > 1 ? titles : [], (k) => {
+    [archetype, stage.camera] = [scene.archetypes[k], null];
+    rebuild();
+    remember();
+  });
+
+  function frame() {
+    if (!view) return;
+    const moment = momentOf(stage, view.along, player.position);
+    byId("clock").textContent = moment.clock;
+    view.frame(moment, player.playing);
+  }
+
+  function draw() {
+    view.draw();
+    player.seconds = view.seconds ?? 12;
+    frame();
+  }
+
+  function rebuild() {
+    const focused = root.contains(document.activeElement) && document.activeElement.dataset.key;
+    clearCharts(root);
+    showTab(scene.archetypes.indexOf(archetype));
+    const hasAxes = Object.values(stage.result?.dims ?? {}).some((axes) => axes.length);
+    view = VIEWS[hasAxes ? archetype : "schematic"].make(root, stage);
+    const cameras = view.cameras ?? [];
+    const names = cameras.map(({ name }) => name);
+    const showCamera = tabs(byId("cameras"), names, (k) => {
+      stage.camera = { ...cameras[k] };
+      showCamera(k);
+      draw();
+    });
+    stage.camera ??= cameras[0] && { ...cameras[0] };
+    showCamera(names.indexOf(stage.camera?.name));
+    byId("cameras").classList.toggle("windows", Boolean(cameras[0]?.window));
+    player.isStill = !view.along && !view.seconds;
+    document.querySelector(".transport").classList.toggle("still", player.isStill);
+    draw();
+    player.set(player.playing);
+    [...root.querySelectorAll("[data-key]")].find((control) => control.dataset.key === focused)?.focus();
+  }
+
+  function remember() {
+    writeAddress(scene, { values: stage.values, view: archetype, pausedAt: player.playing ? null : player.position });
+  }
+
+  function show(answer) {
+    const isEmpty = answer?.arrays && scene.axes.some(({ name }) => answer.arrays[name]?.length < 2);
+    const error = answer?.error ?? (isEmpty && (answer.note || "The equations have no solution at these values."));
+    const hadResult = stage.result !== null;
+    if (!error) stage.result = answer;
+    const isChanged = scene.controls.some(({ name }) => stage.values[name] !== defaults[name]);
+    stage.baseline = isChanged ? engine.baseline : null;
+    Object.assign(byId("notice"), { textContent: error || answer?.note, hidden: !(error || answer?.note) });
+    root.classList.toggle("stale", Boolean(error) && hadResult);
+    if (view && hadResult === (stage.result !== null)) draw();
+    else rebuild();
+    root.dispatchEvent(new CustomEvent("drawn", { bubbles: true, detail: { result: stage.result, isLive: engine.isLive } }));
+  }
+
+  /** While one solve is under way, only the latest values are kept for the next. */
+  async function solve() {
+    isOutdated = true;
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      while (isOutdated) {
+        isOutdated = false;
+        const { values } = stage;
+        const isAtRest = scene.controls.every(({ name }) => values[name] === defaults[name]);
+        if (Object.values(values).includes(null)) show(null);
+        else show((isAtRest && engine.baseline) || (await engine.solve(values, moved)));
+      }
+    } finally {
+      isBusy = false;
+    }
+  }
+
+  function change(values, isFromAddress = false) {
+    stage.values = { ...stage.values, ...values };
+    moved = Object.keys(values).at(-1);
+    showValues(stage.values);
+    if (scene.editable) byId("command").textContent = commandFor(command, scene.controls, stage.values);
+    if (!isFromAddress) remember();
+    solve();
+  }
+
+  function follow({ values, view: name, pausedAt }) {
+    const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    [archetype, view, stage.camera, stage.choices] = [name, null, null, {}];
+    player.set(pausedAt === null && !isCalm, pausedAt ?? 0);
+    change(values, true);
+  }
+
+  byId("reset").onclick = () => {
+    follow({ values: defaults, view: archetype, pausedAt: player.playing ? null : 0 });
+    remember();
+  };
+  addEventListener("hashchange", () => follow(readAddress(scene)));
+  if (scene.kernel && !engine.isLive) document.querySelector(".mode").textContent = scene.fallback;
+  follow(readAddress(scene));
+  return rebuild;
+}

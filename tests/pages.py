@@ -1,0 +1,62 @@
+"""The stages from a hand-written model to its page, for tests and benchmarks that need no PDF."""
+
+from mobius_lib.artifacts.claims import Claims
+from mobius_lib.artifacts.options import Options
+from mobius_lib.artifacts.paper import Paper
+from mobius_lib.artifacts.physics import InterpretationLog, Physics
+from mobius_lib.artifacts.run import Decision, ProvisionalDecision, RunResult, Simulator
+from mobius_lib.artifacts.spec import DraftSpec, SimSpec
+from mobius_lib.artifacts.verdicts import Provenance, Status
+from mobius_lib.author import stage as author
+from mobius_lib.generate import stage as generate
+from mobius_lib.prompts import load_skill
+from mobius_lib.render import stage as render
+from mobius_lib.render.assets import write_assets
+from tests.models import simulated
+
+
+def paper_of(title="A note", **more):
+    return Paper(sha256="0" * 64, page_count=1, title=title, **more)
+
+
+def authored(model, **given):
+    """The draft spec. Any of the stage's arguments may be given."""
+    arguments = {
+        "paper": paper_of(),
+        "claims": Claims(),
+        "physics": Physics(),
+        "log": InterpretationLog(outcome="ready"),
+        "review": None,
+        "simulator": generate.run(model=model, options=Options()).get(Simulator),
+        "options": Options(),
+        "skill": load_skill("author"),
+    }
+    return author.run(model=model, **arguments | given).get(DraftSpec)
+
+
+def rendered(model, title="A note", file_name="note.pdf", **given):
+    """The render stage's files. A model with a value missing is rendered as `needs-input`."""
+    missing = [parameter.name for parameter in model.parameters if parameter.value is None]
+    paper = given.pop("paper", paper_of(title))
+    arguments = {
+        "paper": paper,
+        "model": model,
+        "spec": SimSpec(**dict(authored(model, paper=paper))),
+        "status": Status(status="needs-input" if missing else "simulated", family=model.family, missing=missing),
+        "options": Options(),
+        "provenance": Provenance(paper="note", file_name=file_name, paper_sha256="0" * 64),
+        "files": {},
+    }
+    if not missing:
+        ran = simulated(model)
+        result = ran.get(RunResult).model_copy(update={"figures": []})
+        arguments |= {"result": result, "decision": Decision(**dict(ran.get(ProvisionalDecision))), "files": ran.files}
+    return render.run(**arguments | given).files
+
+
+def write_page(out, name, files):
+    write_assets(out)
+    for path, data in {"status.json": b"{}", **files}.items():
+        (out / name / path).parent.mkdir(parents=True, exist_ok=True)
+        (out / name / path).write_bytes(data)
+    return out / name / "index.html"
