@@ -166,7 +166,7 @@ def _doi(lines: list[TextLine], blocks: list[Block], stated: str) -> str | None:
         if found and found[0].rstrip(".,;") not in cited:
             lead = line.plain[: found.start()].lower()
             labelled = "doi" in lead or (before is not None and before.plain.lower().strip(" :") == "doi")
-            if labelled and len(lead.split()) < 9 and not re.search("code|data|software", lead):
+            if labelled and sum(word.isalpha() and word.islower() for word in line.plain.split()) < 3 and not re.search("code|data|software", lead):
                 places.append(line.plain)
     found = _DOI.search(" ".join(places))
     return found and found[0].rstrip(".,;)")

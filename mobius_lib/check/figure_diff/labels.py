@@ -10,7 +10,7 @@ from mobius_lib.maths.names import plain_name
 from mobius_lib.units.flat import flatten
 
 _SYMBOL = r"[^\W\d_⁰¹²³]+[\u0300-\u036f]*(?:_\{[^{}]*\}|_\w+|\d(?!\d))?[′']?"
-_UNIT = re.compile(r"(?:\(([^()]+)\)|\[([^\[\]]+)\]|(?:/|\bin\s|,)\s*([^/,]+(?:/[^/,]+)?))\s*$")
+_UNIT = re.compile(r"(?:\(([^()]+)\)|\[([^\[\]]+)\]|(?:/|\bin\s|,)\s*([^/,()\[\]]+(?:/[^/,()\[\]]+)?))\s*$")
 _SETTING = re.compile(
     rf"(?P<name>{_SYMBOL})(?P<start>\s?\(0\))?\s*=\s*(?P<value>[-−]?\d+(?:[.,]\d+)?(?:e[-+]?\d\d?)?)"
     r"(?:\s*[×·]\s*10(?P<power>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))?(?![\d/π⁰¹²³⁴⁵⁶⁷⁸⁹⁻]|[.,]\d)\s?(?P<unit>[^\s,;:()]*)"

@@ -7,12 +7,14 @@ from typing import Any
 from mobius_lib.artifacts.base import Box
 
 from ..lines import TextLine
-from ..page import box_of
+from ..page import UNKNOWN, Rule, box_of
 from .boxes import edges, gap_across
 
 _NUMBER = r"(?:[A-Z][.\-]?)?\d{1,3}(?:[.\-–]\d{1,3}(?!\d))*(?:[a-z](?=[:.]\s))?|[IVX]{1,6}(?![^\W\d])"
-_SEPARATOR = re.compile(r"\s*(?:[:：|]|[.．](?!\d)|[—–-](?!\d))")
-_LEADERS = re.compile(r"(\. ?){5}")
+_SEPARATOR = re.compile(r"\s*(?:[:：|]|[.．](?!\d)|[—–-](?!\d|[A-Z]\b))")
+LEADERS = re.compile(r"(\. ?){5}")
+_UNREADABLE = rf"{UNKNOWN}{{1,2}}(?= ?\d+ ?[:：])"
+"""A caption's word in a font that doesn't say what its characters are."""
 
 
 @dataclass(eq=False)
@@ -38,7 +40,7 @@ class CaptionWords:
         }
         self.opening = re.compile(
             rf"(?:(?P<prefix>{any_of(list(self.prefixes))})\s*)?"
-            rf"(?:(?P<figure>{any_of(rules['figure_words'])})|{any_of(rules['table_words'])})"
+            rf"(?:(?P<figure>{any_of(rules['figure_words'])}|{_UNREADABLE})|{any_of(rules['table_words'])})"
             rf"\s*[.:]?\s*(?:[Nn][o°º]\.?\s*|#\s*)?(?P<number>{_NUMBER})"
         )
         self.sentence = re.compile(
@@ -51,7 +53,7 @@ class CaptionWords:
         return number if number[0].isalpha() else prefix + number
 
 
-def find_captions(lines: list[TextLine], words: CaptionWords, leading: float) -> list[Caption]:
+def find_captions(lines: list[TextLine], rules: list[Rule], words: CaptionWords, leading: float) -> list[Caption]:
     """`lines` are level, in stream order. `leading` is the body's step from one baseline to the next."""
     openings = {
         index: match for index, line in enumerate(lines) if (match := words.opening.match(line.plain))
@@ -65,19 +67,32 @@ def find_captions(lines: list[TextLine], words: CaptionWords, leading: float) ->
         rest = line.plain[opening.end() :]
         separator = _SEPARATOR.match(rest)
         after = rest[separator.end() if separator else 0 :].strip()
-        if _LEADERS.search(rest) or (not separator and (words.sentence.match(after) or _is_reference(rest))):
+        if LEADERS.search(rest) or (not separator and (words.sentence.match(after) or _is_reference(rest))):
             continue
         if index and _runs_on(lines[index - 1], line, leading, bool(separator and separator[0].strip() in ":：|")):
             continue
         own = _extent(lines, index, openings, leading, label_alone=not after)
-        if any(_LEADERS.search(other.plain) for other in own):
+        own = own if opening["figure"] else _above_the_table(own, lines[index + len(own) :][:1], rules)
+        if any(LEADERS.search(other.plain) for other in own):
             continue
         sure = bool(separator) or (not after and (opening[0].isupper() or len(own) > 1)) or _is_bold_label(line)
+        sure &= UNKNOWN not in opening[0]
         captions.append(
             Caption("figure" if opening["figure"] else "table", words.label(opening), own, box_of(own), sure)
         )
         claimed = index + len(own) - 1 if sure else claimed
     return captions
+
+
+def _above_the_table(own: list[TextLine], following: list[TextLine], rules: list[Rule]) -> list[TextLine]:
+    """A caption set close on its table ends at the first rule, or at the first row that is in columns."""
+    for index, (before, line, after) in enumerate(zip(own, own[1:], [*own[2:], *following, None], strict=False), 1):
+        if line.baseline - before.baseline < 0.75 * line.size:
+            continue
+        ruled = any(before.baseline < r.y0 < line.y0 and r.x0 < line.x1 and r.x1 - r.x0 > max(40, line.x1 - line.x0) for r in rules)
+        if ruled or (after and abs(after.baseline - line.baseline) < 1 and len(line.plain) < 30):
+            return own[:index]
+    return own
 
 
 def _is_bold_label(line: TextLine) -> bool:
@@ -86,7 +101,7 @@ def _is_bold_label(line: TextLine) -> bool:
 
 def _is_reference(rest: str) -> bool:
     """As in "Fig. 2(a) is", "Fig. 2, where" and "Fig. 2b"."""
-    return bool(re.match(r"[,;)\]，。、]|[a-z]\b|\s?\(?[a-z]\)\s+[a-z]", rest))
+    return bool(re.match(r"[,;)\]，。、-]|[a-zA-Z]\b|\s?\(?[a-z]\)\s+[a-z]", rest))
 
 
 def _runs_on(before: TextLine, line: TextLine, leading: float, marked: bool) -> bool:
@@ -94,7 +109,7 @@ def _runs_on(before: TextLine, line: TextLine, leading: float, marked: bool) -> 
     step = line.baseline - before.baseline
     if abs(step) < 0.3 * line.size:
         return 0 < line.x0 - before.x1 < line.size
-    if not 0 < step < 1.12 * leading or abs(before.size - line.size) > 0.3 or _is_bold_label(line):
+    if not 0 < step < 1.12 * leading or abs(before.size - line.size) > 0.3:
         return False
     if len(before.plain) < 25 or not -3 * line.size < line.x0 - before.x0 < 1:
         return False

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mobius_lib.artifacts.base import Box
 
 from ..page import Drawing, Page, Rule
-from .boxes import area, edges, gap, grown, holds, hull, middle
+from .boxes import area, edges, grown, holds, hull, middle
 
 _TOUCHING = 5.0
 _MOST_CLUMPS = 300
@@ -42,7 +42,7 @@ def find_pictures(page: Page, captions: list[Box], prose: list[Box], tables: lis
     ]
     marks.sort(key=lambda mark: (mark.x0 - mark.x1) * (mark.y1 - mark.y0))
     text = [grown(box, 2.5) for box in (*captions, *prose)]
-    framing = [rule for rule in page.rules if _frames_text(rule, page, captions)]
+    framing = {rule for rule in page.rules if _frames_text(rule, page, captions)}
     marks += sorted((rule for rule in page.rules if rule not in framing), key=lambda r: r.x0 - r.x1 + r.y0 - r.y1)
 
     pictures: list[Picture] = []
@@ -66,7 +66,11 @@ def find_pictures(page: Page, captions: list[Box], prose: list[Box], tables: lis
 def _place(pictures: list[Picture], box: Box, order: int) -> Picture:
     picture = Picture(box, order, order)
     reach = _TOUCHING * (1 + 4 * (len(pictures) > _MOST_CLUMPS))
-    while near := [other for other in pictures if gap(other.box, picture.box) < reach]:
+    while True:
+        x0, y0, x1, y1 = grown(picture.box, reach)
+        near = [other for other in pictures if (b := other.box)[0] < x1 and x0 < b[2] and b[1] < y1 and y0 < b[3]]
+        if not near:
+            break
         for other in near:
             picture.absorb(other)
             pictures.remove(other)

@@ -1,5 +1,6 @@
 """Read the figures and tables of a paper, page by page."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,7 +26,7 @@ from .tables import TableFinder
 
 _FIGURE_DPI = 130
 _MOST_LABELS = 400
-"""Of one figure. Past this its text is plotted points, which gnuplot draws as characters."""
+
 _PAGE_TOP = 0.25
 
 
@@ -54,7 +55,7 @@ class FloatReader:
     def read(self, page: Page, lines: list[TextLine], body_size: float) -> Floats:
         level = [line for line in lines if not line.glyphs[0].angle]
         self._body.learn(level, body_size)
-        captions = find_captions(level, self._words, self._body.leading)
+        captions = find_captions(level, page.rules, self._words, self._body.leading)
         tables = TableFinder(page, _without(level, captions, sure_only=True), captions, self._box_words)
         tables.find_ruled()
         prose = self._body.prose(tables.free)
@@ -108,19 +109,25 @@ class FloatReader:
     def _add_caption(
         self, found: Floats, page: Page, caption: Caption, region: Region | None, free: list[TextLine], walls: list[Box]
     ) -> None:
-        block = _block("caption", page, caption.lines)
-        found.blocks.append(block)
-        found.taken.update(glyph for line in caption.lines for glyph in line.glyphs)
-        if caption.kind == "table":
-            return
+        block, own = _block("caption", page, caption.lines), found
         confidence = 0.95 if caption.sure else 0.75
-        if not region and self._stranded and caption.box[1] < _PAGE_TOP * page.height:
-            (page, region), self._stranded, found, confidence = self._stranded, None, Floats(), 0.6
-        elif not region:
-            region, confidence = text_only_region(caption, free, walls, self._body), 0.5
+        if caption.kind == "figure" and not region:
+            opens_page = caption.box[1] < _PAGE_TOP * page.height and sum(box[3] < caption.box[1] for box in walls) < 2
+            if self._stranded and opens_page:
+                (page, region), self._stranded, found, confidence = self._stranded, None, Floats(), 0.6
+            else:
+                region, confidence = text_only_region(caption, free, walls, self._body), 0.5
+            if not region:
+                if ":" in block.text[:14]:
+                    self.warnings.append(
+                        f"Page {page.number} has the caption of figure {caption.label}, but no picture."
+                    )
+                return
+        own.blocks.append(block)
+        own.taken.update(glyph for line in caption.lines for glyph in line.glyphs)
         if not region:
-            self.warnings.append(f"Page {page.number} has the caption of figure {caption.label}, but not its picture.")
             return
+
         block.figure_id = self._new_id(caption.label)
         labels = self._add_labels(found, page, region, block.figure_id)
         self.figures.append(self._figure(page, region, block, caption.label, labels, confidence))
@@ -154,7 +161,13 @@ class FloatReader:
     def _add_labels(self, found: Floats, page: Page, region: Region, figure_id: str | None) -> list[str]:
         found.taken.update(glyph for line in region.lines for glyph in line.glyphs)
         found.boxes.append(region.picture.box)
-        worded = [line for line in region.lines if any(char.isalpha() for char in line.plain)][:_MOST_LABELS]
+        # A symbol that recurs is a plotted point, which some programs draw as a character.
+        uses = Counter(glyph.char for line in region.lines for glyph in line.glyphs)
+        worded = [
+            line
+            for line in region.lines
+            if any(char.isalpha() and uses[char] < 0.3 * uses.total() + 20 for char in line.plain)
+        ][:_MOST_LABELS]
         blocks = [_block("figure-text", page, [line], figure_id) for line in worded]
         found.blocks += blocks
         return [block.text for block in blocks]

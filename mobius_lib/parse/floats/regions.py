@@ -9,10 +9,10 @@ from ..lines import TextLine
 from .boxes import area, edges, gap, gap_across, gap_down, grown, holds, hull, middle
 from .captions import Caption
 from .pictures import Picture
-from .running_text import PANEL_MARK, BodyStyle
+from .running_text import EQUATION_NUMBER, PANEL_MARK, BodyStyle
 
-_FARTHEST_CAPTION = 130.0
-_FARTHEST_UNSURE_CAPTION = 36.0
+_FARTHEST_CAPTION = 260.0
+_FARTHEST_UNSURE_CAPTION = 56.0
 _WIDEST_GUTTER = 75.0
 _WRONG_SIDE = 400.0
 _TICK_LABELS = re.compile(r"[-−+\d.,×\s]+")
@@ -134,7 +134,11 @@ def _belongs(line: TextLine, region: Region, reach: float, body: BodyStyle) -> b
     box, picture, caption = edges(line), region.picture, region.caption
     if holds(grown(picture.box, 2), (*middle(box), *middle(box))):
         return True
-    if caption and gap_across(box, hull(picture.box, caption.box)) < 0 and gap_down(picture.box, caption.box) > 0:
+    if (
+        caption
+        and gap_across(box, hull(picture.box, caption.box)) < 0
+        and 0 < gap_down(picture.box, caption.box) < _WIDEST_GUTTER
+    ):
         upper, lower = sorted((picture.box, caption.box), key=lambda one: one[1])
         if upper[3] - 2 < middle(box)[1] < lower[1] and gap_across(box, picture.box) < reach:
             return True
@@ -163,10 +167,11 @@ def text_only_region(caption: Caption, lines: list[TextLine], walls: list[Box], 
     for line in sorted((line for line in lines if line.y1 <= caption.box[1]), key=lambda line: -line.y1):
         if gap_across(edges(line), box) > 4 * body.size:
             continue
-        if gap_down(edges(line), box) > 3 * body.size or _blocked(hull(box, edges(line)), walls, (box,)):
+        if gap_down(edges(line), box) > 6 * body.size or _blocked(hull(box, edges(line)), walls, (box,)):
             break
         box = hull(box, edges(line))
         own.append(line)
-    if len(own) < 3:
+    # A numbered equation above a stray caption is a part of the text.
+    if len(own) < 3 or any(EQUATION_NUMBER.fullmatch(line.plain) for line in own):
         return None
     return Region(caption, Picture((box[0], box[1], box[2], max(line.y1 for line in own)), 0, 0))

@@ -7,6 +7,7 @@ from itertools import pairwise
 from ..lines import TextLine
 
 PANEL_MARK = re.compile(r"\(?([a-zA-Z])[).]\)?(?:\s|$)")
+EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3})?[a-z]?\)")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _IDEOGRAPH = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
 _FAMILY = re.compile(r"(?:[A-Z]{6}\+)?([A-Za-z]{0,5})")

@@ -9,12 +9,12 @@ from mobius_lib.artifacts.base import Box
 from ..lines import TextLine
 from ..page import Glyph, Page, Rule, box_of, centred_in
 from .boxes import edges, gap, gap_across, gap_down, grown, holds, hull
-from .captions import Caption
+from .captions import LEADERS, Caption
 from .cells import Row, column_bounds, find_rows
-from .running_text import is_wordy
+from .running_text import EQUATION_NUMBER, is_wordy
 
 _SHORTEST_RULE = 45.0
-_EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3})?[a-z]?\)")
+_MOST_CELLS = 3000
 _DECIMAL = re.compile(r"\d[.,]\d|\d{3}")
 
 
@@ -52,7 +52,11 @@ class TableFinder:
         lines = self._within(band)
         if not lines:
             return band[3] - band[1] < 16
-        if any(not holds(band, edges(line), 8) for line in lines):
+        if len(lines) > _MOST_CELLS:
+            return False
+        if any(not holds(band, edges(line), 8) for line in lines) or (
+            len(lines) > 4 and 5 * sum(map(is_wordy, lines)) > 4 * len(lines)
+        ):
             return False
         rows = find_rows(lines, self.uprights)
         heights = [band[1], *(y for row in rows for y in (row.box[1], row.box[3])), band[3]]
@@ -62,8 +66,7 @@ class TableFinder:
 
     def _add_ruled(self, box: Box) -> None:
         captioned = self._has_caption(box)
-        curves = sum(drawing.kind != "fill" and centred_in(drawing, box) for drawing in self.page.drawings)
-        if not captioned and (curves > 1 or any(self._adjoins(caption, box) for caption in self.captions)):
+        if not captioned and (self._is_in_a_plot(box) or any(self._adjoins(caption, box) for caption in self.captions)):
             return
         rows = find_rows(self._within(box), self.uprights)
         # Rules may stop short of the heading above them, or of the last rows.
@@ -71,6 +74,16 @@ class TableFinder:
             rows = [*self._beyond(box, rows, -1)[::-1], *rows, *self._beyond(box, rows, 1)]
         if sum(len(row.cells) > 1 for row in rows) >= (1 if captioned else 2) and self._is_data(rows, captioned):
             self._add(rows, box, captioned)
+
+    def _is_in_a_plot(self, box: Box) -> bool:
+        """Frames, grids and legends are rules with text between them too, but they come with curves and tick marks."""
+        near = grown(box, 4)
+        ticks = sum(not r.horizontal and 1.4 < r.y1 - r.y0 < 5 and centred_in(r, near) for r in self.page.rules)
+        return ticks >= 4 or any(
+            mark.kind != "fill" and min(mark.x1 - mark.x0, mark.y1 - mark.y0) > 24 and gap(edges(mark), box) < 0
+            and not (holds(box, edges(mark), 3) and holds(edges(mark), box, 3))
+            for mark in self.page.drawings
+        )  # fmt: skip
 
     def _beyond(self, box: Box, rows: list[Row], direction: int) -> list[Row]:
         bounds = column_bounds(rows)
@@ -100,8 +113,11 @@ class TableFinder:
         if rows[0].cells[0].plain.lower().startswith(self.box_words):
             return False
         # The bars of long fractions in a derivation stack up much as a table's rules do.
-        plain = sum(cell.is_number or not any(g.face.maths for g in cell.glyphs) for row in rows for cell in row.cells)
-        return plain >= 0.4 * sum(len(row.cells) for row in rows) and bool(column_bounds(rows))
+        cells = [cell for row in rows for cell in row.cells]
+        plain = [cell for cell in cells if cell.is_number or not any(glyph.face.maths for glyph in cell.glyphs)]
+        if len(plain) < 0.4 * len(cells) or sum(len(cell.glyphs) for cell in plain) < 0.3 * len(glyphs):
+            return False
+        return 2 <= len(column_bounds(rows)) + 1 <= 1.7 * len(cells) / len(rows)
 
     def _adjoins(self, caption: Caption, box: Box) -> bool:
         return gap_across(caption.box, box) < 60 and -2 < gap_down(caption.box, box) < 32
@@ -158,6 +174,9 @@ class TableFinder:
         for left, right in sorted({self._column(edges(line), prose) for line in seeds}, key=lambda s: (s[0] - s[1], s)):
             lines = self._within((left, 0, right, self.page.height))
             lines = [line for line in lines if not any(gap(edges(line), picture) < 14 for picture in pictures)]
+            lines = [
+                line for line in lines if id(line) not in wordy or any(abs(line.y1 - seed.y1) < 4 for seed in seeds)
+            ]
             rows = find_rows(lines, self.uprights)
             start = 0
             while start < len(rows):
@@ -180,7 +199,11 @@ class TableFinder:
         box = box_of([line for row in rows for line in row.lines])
         near = grown(box, 1.5 * rows[0].size)
         fenced = any(_is_tall_fence(glyph) and centred_in(glyph, near) for glyph in self.page.glyphs)
-        decimals = sum(bool(cell.is_number and _DECIMAL.search(cell.plain)) for row in rows for cell in row.cells)
+        # The first column doesn't count: it may be the numbers of a listing's lines, of sections or of references.
+        decimals = sum(any(c.is_number and _DECIMAL.search(c.plain) for c in row.cells[1:]) for row in rows)
+        texts = [line for row in rows for line in row.lines]
+        if any(LEADERS.search(line.plain) for line in texts) or 2 * sum(map(is_wordy, texts)) > len(rows):
+            return
         if not fenced and decimals >= 0.6 * len(rows) and self._is_data(rows, False):
             self._add(rows, box, False)
 
@@ -216,11 +239,11 @@ def _is_tall_fence(glyph: Glyph) -> bool:
 
 def _is_numbered_equation(row: Row) -> bool:
     ends = (row.cells[0].plain, row.cells[-1].plain)
-    return any(map(_EQUATION_NUMBER.fullmatch, ends)) and any("=" in cell.plain for cell in row.cells)
+    return any(map(EQUATION_NUMBER.fullmatch, ends)) and any("=" in cell.plain for cell in row.cells)
 
 
 def _has_numbers(row: Row) -> bool:
-    numbers = sum(cell.is_number and not _EQUATION_NUMBER.fullmatch(cell.plain) for cell in row.cells)
+    numbers = sum(cell.is_number and not EQUATION_NUMBER.fullmatch(cell.plain) for cell in row.cells)
     return len(row.cells) > 1 and numbers >= max(1, len(row.cells) // 4) and not any("=" in c.plain for c in row.cells)
 
 

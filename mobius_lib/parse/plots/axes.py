@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from itertools import product
 from statistics import linear_regression
 
 from mobius_lib.artifacts.base import Box
@@ -56,6 +57,11 @@ def find_frames(runs: list[Run], level: list[Bar], upright: list[Bar], lines: li
     for x in [x for x in xs if all(frame.x is not x for frame in frames)]:
         left = [y for y in ys if abs(y.spine.high - x.spine.at) < 2 and y.spine.at < x.spine.low]
         frames += [Frame(x, max(left, key=lambda y: y.spine.at))] if left else []
+    for x, y in product(xs, ys):
+        own = any(abs(bar.at - y.spine.high) + abs(bar.low - x.spine.low) + abs(bar.high - x.spine.high) < 1.5 for bar in level)
+        is_new = all(abs(frame.box[0] - x.spine.low) + abs(frame.box[3] - y.spine.high) > 4 for frame in frames)
+        if own and is_new and x.spine.at > y.spine.high and y.spine.at < x.spine.low:
+            frames.append(Frame(x, y))
     # Nothing says which of two vertical scales a curve belongs to.
     seconds = [scale for scale in scales if scale.outer]
     frames = [

@@ -7,11 +7,12 @@ from itertools import pairwise
 from mobius_lib.artifacts.base import Box
 
 from ..lines import TextLine
-from .strokes import Point, Stroke, Style
+from .strokes import Point, Stroke, Style, thinned
 
 MOST_POINTS = 600
 MOST_CURVES = 24
 _LARGEST_MARKER = 11.0
+_MOST_LEGEND_LINES = 60
 _WHITE = "#ffffff"
 
 
@@ -25,7 +26,7 @@ class Trace:
 
 def find_traces(frame: Box, strokes: list[Stroke], lines: list[TextLine], insets: list[Box]) -> list[Trace]:
     """`lines` are the words in or near the frame, among which is its legend."""
-    keys = _legend_keys(strokes, lines)
+    keys = _legend_keys(strokes, lines[:_MOST_LEGEND_LINES])
     zones = [zone for _, zone, _ in keys] + insets
     own = [
         stroke for stroke in strokes
@@ -42,7 +43,9 @@ def find_traces(frame: Box, strokes: list[Stroke], lines: list[TextLine], insets
         if len(inside) >= max(4 if trace.markers else 2, 0.02 * len(trace.points)):
             named = [line for line, _, styles in keys if trace.style in styles]
             named = named or [line for line, _, styles in keys if any(trace.style[0] == style[0] for style in styles)]
-            traces.append(Trace(_thinned(inside), trace.style, trace.markers, named[0] if len(named) == 1 else None))
+            traces.append(
+                Trace(thinned(inside, MOST_POINTS), trace.style, trace.markers, named[0] if len(named) == 1 else None)
+            )
     longest = sorted(traces, key=lambda trace: -len(trace.points))[:MOST_CURVES]
     return [trace for trace in traces if trace in longest]
 
@@ -92,11 +95,14 @@ def _chains(strokes: list[Stroke], frame: Box) -> tuple[list[Trace], list[Stroke
     traces: list[Trace] = []
     small = []
     for chain in chains:
-        points = [*chain[0].points, *(point for stroke in chain[1:] for point in stroke.points[1:])]
-        xs, ys = zip(*points, strict=True)
-        width, height = max(xs) - min(xs), max(ys) - min(ys)
+        points, box = chain[0].points, chain[0].box
+        if len(chain) > 1:
+            points = [*points, *(point for stroke in chain[1:] for point in stroke.points[1:])]
+            x0, y0, x1, y1 = zip(*(stroke.box for stroke in chain), strict=True)
+            box = (min(x0), min(y0), max(x1), max(y1))
+        width, height = box[2] - box[0], box[3] - box[1]
         if max(width, height) <= _LARGEST_MARKER and len(points) < 30:
-            small.append(Stroke(points, (min(xs), min(ys), max(xs), max(ys)), chain[0].style, chain[0].filled))
+            small.append(Stroke(points, box, chain[0].style, chain[0].filled))
         elif not chain[0].filled and not _is_ruling(points, chain[0].style, width, height, frame):
             traces.append(Trace(points, chain[0].style))
     return traces, small
@@ -142,16 +148,3 @@ def _marker_sets(shapes: list[Stroke]) -> list[Trace]:
         tuple(centres): Trace(list(centres.values()), (kind[:7], ""), True) for kind, centres in reversed(sets.items())
     }
     return list(unique.values())[::-1]
-
-
-def _thinned(points: list[Point]) -> list[Point]:
-    """Keep the highest and lowest of each stretch, so that peaks survive and every point is one that was drawn."""
-    if len(points) <= MOST_POINTS:
-        return points
-    step = math.ceil(len(points) / (MOST_POINTS / 2 - 1))
-    heights = [point[1] for point in points]
-    kept = {0, len(points) - 1}
-    for start in range(0, len(points), step):
-        stretch = heights[start : start + step]
-        kept |= {start + stretch.index(min(stretch)), start + stretch.index(max(stretch))}
-    return [points[index] for index in sorted(kept)]

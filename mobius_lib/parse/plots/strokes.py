@@ -1,12 +1,16 @@
 """The paths that a page draws, as polylines."""
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 import pymupdf
 
 from mobius_lib.artifacts.base import Box
+
+_MOST_POINTS = 4000
 
 Point = tuple[float, float]
 Style = tuple[str, str]
@@ -51,6 +55,10 @@ def read_strokes(page: pymupdf.Page) -> list[Stroke]:
 
 
 def _runs(items: list[Any]) -> list[list[Point]]:
+    if len(items) > 8 and set(map(len, items)) == {3} and items[0][0] == items[-1][0] == "l":
+        starts, ends = list(map(itemgetter(1), items)), list(map(itemgetter(2), items))
+        if starts[1:] == ends[:-1]:  # one long line, which is most of the work
+            return [thinned([starts[0], *ends], _MOST_POINTS)]
     runs: list[list[Point]] = []
     for item in items:
         if item[0] == "re":
@@ -66,6 +74,19 @@ def _runs(items: list[Any]) -> list[list[Point]]:
                 runs[-1].append(((a[0] + 3 * (b[0] + c[0]) + d[0]) / 8, (a[1] + 3 * (b[1] + c[1]) + d[1]) / 8))
             runs[-1].append(item[-1])
     return runs
+
+
+def thinned(points: list[Point], most: int) -> list[Point]:
+    """Keep the highest and lowest of each stretch, so that peaks survive and every point is one that was drawn."""
+    if len(points) <= most:
+        return points
+    step = math.ceil(len(points) / (most / 2 - 1))
+    heights = list(map(itemgetter(1), points))
+    kept = {0, len(points) - 1}
+    for start in range(0, len(points), step):
+        stretch = heights[start : start + step]
+        kept |= {start + stretch.index(min(stretch)), start + stretch.index(max(stretch))}
+    return [points[index] for index in sorted(kept)]
 
 
 def find_bars(strokes: list[Stroke]) -> tuple[list[Bar], list[Bar]]:
