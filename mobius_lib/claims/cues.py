@@ -35,10 +35,11 @@ class Cues:
         self.month_after = _compiled(rf"(?:\.|st|nd|rd|th)? (?:of |de )?{months}")
         self.counted_after = _compiled(rf" (?:[\w-]+ ){{0,2}}?{_words(rules['counted'])}")
         self.spelt_numbers: dict[str, int] = rules["spelt_numbers"]
+        self.any_number = _compiled(rf"[0-9π½¼¾]|\\pi|\b{_any(self.spelt_numbers)}[ -]")
         self.list_joint = re.compile(rf" ?[,;、，] ?(?:{both} )?| {both} |,? ?…,? ?")
         self.joint_before = re.compile(rf"(?:, ?(?:{both} )?| {both} )(?:(?!{joining} )[^\W\d]{{2,}} ){{0,4}}$")
         self.and_joint = re.compile(rf" {both} ")
-        self.range_joint = re.compile(rf" ?(?:[-–—‐~∼…÷]|--|\.\.\.?) ?|-? {to} |-to-|, ?…, ?")
+        self.range_joint = re.compile(rf" ?(?:[-–—‐~∼…÷→]|--|\.\.\.?) ?|-? {to} |-to-|, ?…, ?")
         self.between_before = _compiled(rf"{_words(rules['between'])} (?:\w+ )?[~∼≈]? ?$")
         self.hedges_before = {sign: _compiled(rf"{_words(words)} ?$") for sign, words in rules["hedges"].items()}
         self.link = _compiled(_any(rules["links"]))
@@ -47,9 +48,15 @@ class Cues:
         self.value_of_before = _compiled(rf"{_words(rules['value_of'])} $")
         verbs, phrase = _any(rules["verbs"]), r"(?:[^\W\d][\w’'-]+ ){0,6}?[^\W\d][\w’'-]+"
         padded = rf"(?:(?:{_any(rules['padding'])}|to|be|at|as) ){{0,4}}"
-        self.owner_before = re.compile(rf"(?: {_any(rules['owners'])} {phrase}|, the {phrase},| \({phrase}\)) {verbs} {padded}$")
-        self.gloss_before = re.compile(rf" (?:is|denotes|being) the {phrase}(?: \({padded}|,? (?:which |and |here )?(?:{verbs} )?{padded}(?<=to |at |as |is )|, )$")
-        self.gloss_after = re.compile(rf",? (?:is|denotes|being|ist|est|es) (?:the|die|der|das|la|le|el) ({phrase})(?=[,.;:]| (?:of|and|in|for|at|on|between|due|with)\b|$)")
+        self.owner_before = re.compile(
+            rf"(?: {_any(rules['owners'])} {phrase}|, the {phrase},| \({phrase}\)) {verbs} {padded}$"
+        )
+        self.gloss_before = re.compile(
+            rf" (?:is|denotes|being) the {phrase}(?: \({padded}|,? (?:which |and |here )?(?:{verbs} )?{padded}(?<=to |at |as |is )|, )$"
+        )
+        self.gloss_after = re.compile(
+            rf",? (?:is|denotes|being|ist|est|es) (?:the|die|der|das|la|le|el) ({phrase})(?=[,.;:]| (?:of|and|in|for|at|on|between|due|with)\b|$)"
+        )
         self.value_for = _compiled(rf" {_any(rules['value_for'])} (?:\w{{3,}} ){{0,3}}")
         self.initial = _compiled(_words(rules["initial"]))
         self.initial_after = _compiled(rf"^[^;]{{0,80}}?{_words(rules['initial_after'])}")
@@ -65,6 +72,8 @@ class Cues:
         self.name_break = _compiled(_any(rules["name_breaks"]))
         self.empty_name = _compiled(_any(rules["empty_names"]))
         self.names_after: dict[str, str] = rules["names_after"]
+        self.measured_in = {unit: _compiled(_words(nouns)) for unit, nouns in rules["measured_in"].items()}
+        self.apparatus = re.compile(_any(rules["apparatus"]))
         self.headers = {role: _compiled(_any(entries)) for role, entries in rules["headers"].items()}
 
 

@@ -31,6 +31,8 @@ def name_of(finding: Finding, flat: Flat, cues: Cues) -> str | None:
     if finding.symbol and (gloss := cues.gloss_after.match(flat.text, finding.quantity.end)):
         return _spelt(gloss[1].split())
     lead = _lead_in(flat, finding.lead)
+    if re.search(r"= ?[^\s,]+,? ?(?:\(|and )?$", lead):
+        return None  # the unit of the value before
     if finding.symbol and (gloss := re.search(r" is the ([a-z -]+)", flat.text[finding.lead : finding.quantity.start])):
         return _spelt(re.split(r" (?:of|and|which|due) ", gloss[1])[0].split())
     clause = re.split(r"[.;:,=]|[0-9]+ ?\S*", lead.rstrip(" (:,~∼≈"))[-1]
@@ -38,8 +40,17 @@ def name_of(finding: Finding, flat: Flat, cues: Cues) -> str | None:
     skipped: list[str] = []
     while words and (cues.link.fullmatch(words[-1]) or cues.padding.fullmatch(words[-1])) and not _is_noun(words):
         skipped.append(words.pop().lower())
-    is_linked = any(cues.link.fullmatch(word) for word in skipped) and skipped[-1] not in ("at", "to", "in", "from", "as", "a")
-    is_apposed = not skipped and (finding.lead < finding.quantity.start or finding.quantity.unit_printed or lead[-1:] == "(")
+    is_linked = any(cues.link.fullmatch(word) for word in skipped) and skipped[-1] not in (
+        "at",
+        "to",
+        "in",
+        "from",
+        "as",
+        "a",
+    )
+    is_apposed = not skipped and (
+        finding.lead < finding.quantity.start or finding.quantity.unit_printed or lead[-1:] == "("
+    )
     if not is_linked and not is_apposed:
         return None
     phrase = _phrase(words, cues)

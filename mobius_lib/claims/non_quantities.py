@@ -17,10 +17,11 @@ _BRACKETED_LABEL = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,2})?[a-z]?(?:(?:, ?|[-–
 _ADDRESS = re.compile(
     r"://|www\.|doi|arXiv:|@|\.(?:org|com|edu|py|txt|dat|pdf|cpp|csv|png)\b|10\.[0-9]{4}/", re.IGNORECASE
 )
-_CODE = re.compile(r"[0-9]+(?:\.[0-9]+){2,}|[0-9]+(?:[-‐][0-9]+){2,}|[0-9]{1,2}(?::[0-9]{2})+|0[0-9]+(?![.,][0-9])")
+_CODE = re.compile(r"[0-9]+(?:\.[0-9]+){2,}|[0-9]+(?:[-‐][0-9]+){2,}|[0-9]{1,2}(?::[0-9]{1,2})+|0[0-9]+(?![.,][0-9])")
 _ORDINAL = re.compile(r"[0-9]+(?:-?(?:st|nd|rd|th)|\^\{(?:st|nd|rd|th)\}|[-‐ ]?(?:D|dim\w*)|[-‐](?:body|norm|axis))\b")
 # A catalogue number (HD 188753), or a subscript that the text has lost (H 2 S).
 _DESIGNATION = re.compile(r"\b(?:[A-Z]{2,4} [0-9]{4,}(?: [A-D])?|[A-HJ-Z] [0-9] [A-Z])$")
+_PROPER_NAME = re.compile(r"[a-z,] (?:[A-Z][a-z]+ )*[A-Z][a-z]{2,} $")
 _GIVEN = re.compile(r"[=≈≃∼~<>≤≥∈] ?[(\[{]?$")
 _YEAR = re.compile(r"1[6-9][0-9]{2}|20[0-4][0-9]")
 _ELEMENT_AFTER = re.compile(r" ?(?:He|Li|Be|Ne|Na|Mg|Al|Si|Cl|Ar|Ca|Fe|Co|Ni|Cu|Kr|Rb|Sr|Xe|Cs|Pb|Ra|Th|Pu|Am)\b")
@@ -50,17 +51,26 @@ def pointer_end(flat: Flat, first: "Quantity", cues: Cues) -> int | None:
         is_sure = re.match(r"(?i)fig|tab|eq|sec|ref", reference[0])
         if (is_sure or not (has_unit or first.unit_printed in ("%", "°"))) and (labels := _LABELS.match(text, start)):
             return labels.end()
-    if before.endswith("[") and (citation := _CITATION.match(text, start)) and not citation[0].startswith("0"):
-        if is_prose or not re.search(r"(?:range|interval) \[$", before):
-            return citation.end()
-    if before.endswith("(") and is_prose and (label := _BRACKETED_LABEL.match(text, start)) and text[start] != "0":
-        if not has_unit:
-            return label.end()
-    if not first.unit_printed and first.value.is_integer():
+    citation = before.endswith("[") and text[start] != "0" and _CITATION.match(text, start)
+    if citation and (is_prose or not re.search(r"(?:range|interval) \[$", before)):
+        return citation.end()
+    label = before.endswith("(") and is_prose and text[start] != "0" and _BRACKETED_LABEL.match(text, start)
+    if label and not has_unit:
+        return label.end()
+    if is_prose and not first.unit_printed and _PROPER_NAME.search(before) and is_label:
+        return first.end
+    if not first.unit_printed and first.value.is_integer() and is_prose:
+        if re.fullmatch("[0-9]{7,}", first.value_printed) and not first.value_printed.endswith("00"):
+            return first.end  # an identifier
         is_day = first.value <= 31 and cues.month_after.match(text, first.end)
         if is_day or ends_with(cues.month_before, text, start):
             return first.end
     return None
+
+
+def is_apparatus(text: str, cues: Cues) -> bool:
+    """A line of the contents, an address, a licence or a reference, none of which states a quantity."""
+    return cues.apparatus.search(text) is not None
 
 
 def _word_end(text: str, at: int) -> int:
@@ -73,13 +83,11 @@ def is_quantity(flat: Flat, items: Sequence["Quantity"], cues: Cues) -> bool:
     printed = text[first.start : last.end]
     if _GIVEN.search(before):
         return True
-    if re.fullmatch(r"(?:1[6-9]|20)?[0-9]0s|[1-7][spdf]|[0-9]+[a-dA-D]", printed):
-        return (
-            printed[-1] == "s"
-            and len(printed) < 4
-            and not re.search(r"the $", before)
-            and not re.match(r" (?:st|or|le|el|sh)", text[last.end :][:3])
-        )
+    after = text[last.end : last.end + 8]
+    if re.fullmatch(r"(?:1[6-9]|20)[0-9]0s|[1-7][pdf]|[0-9]+[a-dB-D]", printed):
+        return False  # a decade, an orbital or a panel
+    if re.fullmatch(r"[1-7]s", printed) and re.match(r" (?:state|orbital|level|electron|shell)|[-–→]", after):
+        return False
     if last.unit_printed:
         return True
     if all(_YEAR.fullmatch(item.value_printed) for item in items[:1]):

@@ -9,12 +9,14 @@ from ..artifacts.base import Output
 from ..artifacts.claims import Claim, Claims
 from ..artifacts.paper import Block, Section, TextBody
 from ..prompts import Skill
-from ..units.flat import ITALIC, Flat, flatten
+from ..units.flat import Flat, flatten
 from .cues import Cues
 from .finding import Finding
+from .glossary import name_symbols
+from .habits import Habits
 from .listings import read_listing
 from .meaning import ClaimType, name_of, sentence_starts, type_of
-from .quantities import Habits, uses_decimal_comma
+from .non_quantities import is_apparatus
 from .records import claim_of, quoted_span
 from .statements import StatementReader
 from .symbols import at_start, states_of, undotted
@@ -26,6 +28,7 @@ _UNREAD = ("title", "heading", "reference", "margin")
 def run(text: TextBody, skill: Skill) -> Output:
     reader = _PaperReader.of(text, Cues(skill))
     claims = [claim for section in text.sections for claim in reader.section(section)]
+    name_symbols(claims, " ".join(block.text for block in text.blocks() if block.kind == "paragraph"), reader.cues)
     for number, claim in enumerate(claims, 1):
         claim.id = f"claim-{number}"
     return Output([Claims(numerical_claims=claims)])
@@ -41,27 +44,15 @@ class _PaperReader:
     def of(cls, text: TextBody, cues: Cues) -> "_PaperReader":
         blocks = text.blocks()
         displays = [block.text for block in blocks if block.kind == "display"]
-        prose = " ".join(block.text for block in blocks if block.kind in ("paragraph", "caption", "table", "display"))
-        # A display that only gives values shows nothing about which letters are symbols, beyond its left sides.
-        formulae = flatten(
-            " ".join(re.sub(r"=[-0-9.,]+[^=+]{0,14}(?=\$\$|\\quad|\\\\)", "=", latex) for latex in displays)
-        )
-        letters = {char for char, style in zip(formulae.text, formulae.styles, strict=True) if style == ITALIC}
-        habits = Habits(
-            decimal_comma=uses_decimal_comma(prose.replace("{,}", ",")),
-            letters=frozenset(letters | set(re.findall(r"\$([A-Za-z])[$=]", prose))),
-            italic_units=re.search(
-                r"[0-9](?:\\[, ;]| |~)?(?:kg|[cmnk]m|m/s|k?Hz|[nm]M|eV)(?![a-z}])[^$ ]{0,12}\$", prose
-            )
-            is not None,
-            milliseconds=re.search(r"[0-9]\$? ms\b(?!\$?\^)|\\mathrm\{ms\}(?!\^)", prose) is not None,
+        prose = " ".join(
+            block.text for block in blocks if block.kind in ("paragraph", "caption", "table", "display", "figure-text")
         )
         inline = re.findall(r"\$[^$]*(?:\\d?dot|\\frac\{d|'')[^$]*=[^$]*\$", prose)
-        return cls(cues, habits, states_of([*displays, *inline]))
+        return cls(cues, Habits.of(prose, displays), states_of([*displays, *inline]))
 
     def section(self, section: Section) -> Iterator[Claim]:
         if self.cues.skipped_section.fullmatch(section.title.strip()):
-            blocks = [block for block in section.blocks if block.kind in ("caption", "table", "listing", "figure-text")]
+            blocks = [block for block in section.blocks if block.kind in ("caption", "listing", "figure-text")]
         else:
             blocks = [block for block in section.blocks if block.kind not in _UNREAD]
         in_results = self.cues.result_section.search(section.title) is not None
@@ -84,7 +75,7 @@ class _PaperReader:
 
     def _prose(self, block: Block, carried: str, in_results: bool) -> Iterator[Claim]:
         """`carried` is the start of a sentence that runs on into this block."""
-        if not re.search(r"[0-9π½]|\\pi", block.text) and block.kind != "paragraph":
+        if not (self.cues.any_number.search(block.text)) or is_apparatus(block.text, self.cues):
             return
         if block.kind == "figure-text" and not re.search(r"[=≈]|\\approx|[0-9]\$? ?\$?[a-zA-Z°%\\]", block.text):
             return
@@ -95,7 +86,7 @@ class _PaperReader:
         for finding in StatementReader(flat, source, self.cues, self.habits).findings():
             quantity = finding.quantity
             start, end = flat.source_span(quantity.start, quantity.end)
-            if start < offset or (block.kind == "figure-text" and not finding.symbol and not quantity.unit_printed):
+            if start < offset or (block.kind == "figure-text" and _may_be_tick(finding, flat)):
                 continue
             number = bisect_right(starts, quantity.start) - 1
             sentence = starts[number], starts[number + 1] if number + 1 < len(starts) else len(flat.text)
@@ -121,12 +112,11 @@ class _PaperReader:
 
     def _table(self, block: Block, caption: str, in_results: bool) -> Iterator[Claim]:
         rows = block.cells or []
-        offsets, row_starts, at = {}, [], 0
+        offsets, at = {}, 0
         for number, row in enumerate(rows):
-            row_starts.append(at)
             for column, text in enumerate(row):
-                offsets[number, column] = at = max(at, block.text.find(text, at))
-                at += len(text)
+                offsets[number, column] = at = max(at, block.text.find(text.strip(), at))
+                at += len(text.strip())
         kind = self._table_type(caption, rows, in_results)
         for cell, finding in read_table(rows, self.cues, self.habits):
             start, end = cell.flat.source_span(finding.quantity.start, finding.quantity.end)
@@ -153,6 +143,12 @@ class _PaperReader:
             start, end = finding.quantity.start, finding.quantity.end
             line = block.text[block.text.rfind("\n", 0, start) + 1 :].partition("\n")[0]
             yield claim_of(finding, block, (start, end), line.strip(), "parameter")
+
+
+def _may_be_tick(finding: Finding, flat: Flat) -> bool:
+    """Beside a tick's number may stand the axis's letter, or a panel's."""
+    quantity = finding.quantity
+    return not finding.symbol and (len(quantity.unit_printed) < 2 or flat.text[: quantity.start][-2:].strip().isdigit())
 
 
 def _carries_on(block: Block) -> bool:

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
+from ..units import dimension
 from ..units.flat import PROSE, Flat
 from .cues import Cues, ends_with
 from .finding import Finding, Relation
-from .quantities import Habits, Run, Scanner, as_range
+from .habits import Habits
+from .quantities import Quantity, Run, Scanner, as_range
 from .symbols import RELATIONS, SYMBOL, Mention, SymbolReader
 
 _SIGNS = "".join(RELATIONS)
@@ -22,6 +24,7 @@ class StatementReader:
     def __init__(self, flat: Flat, source: str, cues: Cues, habits: Habits) -> None:
         self.flat, self.text, self.cues = flat, flat.text, cues
         self.scanner = Scanner(flat, cues, habits)
+        self.opens_expression = self.scanner.after.opens_expression
         self.symbols = SymbolReader(flat, source)
 
     def findings(self) -> list[Finding]:
@@ -37,22 +40,26 @@ class StatementReader:
         return list(self._made(run, [[]] * len(run.items), relation, run.start, None))
 
     def _read(self, run: Run) -> list[Finding]:
-        if self.scanner.opens_expression(run.end) and not (run.items[-1].unit_printed and self._is_prose(run.end)):
-            return []
+        if self.opens_expression(run.end):
+            # A factor with a unit is still a quantity, though it is no symbol's value.
+            return [Finding(item, item.start, confidence=0.7) for item in run.items if item.unit_printed]
         if between := self._between(run):
             return between
         if sign := _RELATION_BEFORE.search(self.text, max(0, run.start - 5), run.start):
             return self._related(run, sign)
-        if self._inside_expression(run):
-            return []
+        is_left_side = not run.items[-1].unit_printed and re.compile(rf" ?[{_SIGNS}]").match(self.text, run.end)
+        if self._inside_expression(run) or is_left_side:
+            return [Finding(item, item.start, confidence=0.7) for item in run.items if len(item.unit_printed) > 1]
         hedge = next(((sign, cue) for sign in _hedge_order(self.cues) if (cue := self._hedge(sign, run.start))), None)
         relation, start = (hedge[0], hedge[1].start()) if hedge else ("=", run.start)
-        mentions = self._linked(start) or self._described(start, run) or self._trailing(run)
+        mentions = self._linked(start, run) or self._described(start, run) or self._trailing(run)
         names = [mention.name for mention in mentions]
         lead = min([start, *(mention.start for mention in mentions)])
         is_shared = len(run.items) == 1 and re.search(r"both|all|each|jeweils", self.text[lead:start])
         groups = _paired(names, run) if not is_shared else [names]
-        return list(self._made(run, groups, cast(Relation, relation), lead, 0.85 if any(groups) else None))
+        found = list(self._made(run, groups, cast(Relation, relation), lead, 0.85 if any(groups) else None))
+        starts = {mention.name: mention.start for mention in mentions}
+        return [replace(finding, lead=starts.get(finding.symbol or "", lead)) for finding in found]
 
     def _hedge(self, sign: str, at: int) -> re.Match[str] | None:
         return ends_with(self.cues.hedges_before[sign], self.text, at)
@@ -70,7 +77,7 @@ class StatementReader:
         if not start or self._is_prose(start - 1):
             return False
         if text[start - 1] in "([" and (start < 2 or self._is_prose(start - 2)):
-            return not re.compile(r"[)\]]").match(text, run.end) or self.scanner.opens_expression(run.end + 1)
+            return not re.compile(r"[)\]]").match(text, run.end) or self.opens_expression(run.end + 1)
         return not run.items[-1].unit_printed or text[start - 1] not in " ,±"
 
     def _between(self, run: Run) -> list[Finding]:
@@ -83,13 +90,11 @@ class StatementReader:
             run.start - 1 : run.start
         ] == "=":
             return []
-        if not second and (
-            self.scanner.opens_expression(middle.end()) or not self.symbols.looks_like_symbol(*middle.span())
-        ):
+        if not second and (self.opens_expression(middle.end()) or not self.symbols.looks_like_symbol(*middle.span())):
             return []
         name, relation = self.symbols.name(*middle.span()), RELATIONS[first[1]]
         far = second and self.scanner.quantity_at(second.end())
-        if not far or self.scanner.opens_expression(far.end):
+        if not far or self.opens_expression(far.end):
             return [Finding(run.items[0], run.start, _FLIPPED[relation], name)] if name else []
         near = run.items[0]
         if not near.unit_printed:
@@ -104,7 +109,7 @@ class StatementReader:
             if closing is None:
                 return []
             run = self.scanner.with_unit_at(run, closing.end())
-            if not run.items[-1].unit_printed and self.scanner.opens_expression(closing.end()):
+            if not run.items[-1].unit_printed and self.opens_expression(closing.end()):
                 return []
         sides = self._sides(sign.start(), relation)
         lead = sides[-1][0] if sides else sign.start()
@@ -124,7 +129,7 @@ class StatementReader:
             groups = [[re.sub(r"(?='*\(|$)", f"_{axis}", name, count=1) for name in names] for axis in "xyz"]
             groups = groups[:count] if count <= 3 else [[]] * count
         else:
-            groups = [names] * count
+            groups = [names if _alike(item, run.items[0]) else [] for item in run.items]
         is_trivial = all(item.value in (0, 1) and not item.unit_printed for item in run.items)
         if sides and not any(groups) and is_trivial:
             return []  # an equation's right side
@@ -178,10 +183,14 @@ class StatementReader:
             end = joint.start()
         return mentions
 
-    def _linked(self, at: int) -> list[Mention]:
+    def _linked(self, at: int, run: Run) -> list[Mention]:
         """The symbols that words tie to the value at `at`: "k was set to", "a mass m of"."""
         text, is_linked = self.text, False
+        if self.text[at - 1 : at] == " " and (row := self._row_label(at - 1, run)):
+            return [row]
         if marked := re.search(r"(?:(:) ?| \()$", text[max(0, at - 2) : at]):
+            if marked[1] is None and not re.compile(r"[),;]").match(text, run.end):
+                return []
             at, is_linked = at - len(marked[0]) + 1, True
         for _ in range(MAX_LINK_WORDS):
             end = at - 1 if text[at - 1 : at] in (" ", ":") else at
@@ -193,6 +202,11 @@ class StatementReader:
                 return []
             at, is_linked = end - len(word[0]), is_linked or self.cues.link.fullmatch(word[0]) is not None
         return []
+
+    def _row_label(self, end: int, run: Run) -> Mention | None:
+        """A line that is only "k 2.5", from a table that wasn't seen as one."""
+        mention = self.symbols.mention_before(end) if run.end == len(self.text.rstrip()) else None
+        return mention if mention and mention.start == 0 else None
 
     def _described(self, at: int, run: Run) -> list[Mention]:
         """With a description between: "the mass m of the bob is 2 kg", "m is the mass of the bob (2 kg)"."""
@@ -222,7 +236,7 @@ class StatementReader:
         found = joint and SYMBOL.match(self.text, joint.end())
         if not found or not self.symbols.looks_like_symbol(*found.span()) or len(run.items) > 1:
             return []
-        is_alone = not self.scanner.opens_expression(found.end()) and not re.compile(rf" ?[{_SIGNS}]").match(
+        is_alone = not self.opens_expression(found.end()) and not re.compile(rf" ?[{_SIGNS}]").match(
             self.text, found.end()
         )
         name = self.symbols.name(*found.span())
@@ -240,6 +254,11 @@ class StatementReader:
         for (item, own_relation), names in zip(items, groups, strict=True):
             for name in reversed(names) if names else [None]:
                 yield Finding(item, lead, own_relation, name, None, confidence or (0.9 if item.unit_printed else 0.7))
+
+
+def _alike(item: Quantity, first: Quantity) -> bool:
+    """In "L = 1 m and 5 kg", the second is not L."""
+    return dimension(item.unit_ucum) == dimension(first.unit_ucum)
 
 
 def _hedge_order(cues: Cues) -> list[str]:

@@ -2,194 +2,150 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import pairwise
 
 from ..units import read_unit
-from ..units.flat import flatten
+from ..units.flat import ITALIC
 from ..units.numerals import shifted
-from ..units.printed import PLAIN_DIGITS, annotation
+from ..units.printed import annotation
 from .cues import Cues
 from .finding import Finding
-from .quantities import Habits, Quantity
-from .statements import StatementReader
-from .symbols import SYMBOL, SymbolReader
+from .habits import Habits
+from .labels import Cell, Label
+from .non_quantities import is_apparatus
+from .quantities import Quantity
 
-_SCALE = re.compile(r"[×x]? ?10([⁻⁰¹²³⁴-⁹]+) ?")
-_BRACKETED = re.compile(r"(.*?),? ?[(\[]((?:[^()\[\]]|\([^()]*\))+)[)\]]")
-_SPLIT_UNIT = re.compile(r"(.+?)(?: ?/ ?| in |, )(.+)")
-
-
-@dataclass(frozen=True)
-class Label:
-    """What a cell that is no number says: "Mass, m (kg)"."""
-
-    symbol: str | None = None
-    name: str | None = None
-    unit: tuple[str, str] | None = None
-    """Its code, and as printed."""
-    exponent: int = 0
-    role: str | None = None
-
-
-class Cell:
-    def __init__(self, source: str, place: tuple[int, int], cues: Cues, habits: Habits) -> None:
-        self.source, self.place, self.cues = source, place, cues
-        self.flat = flatten(source)
-        self.text = self.flat.text.strip()
-        reader = StatementReader(self.flat, source, cues, habits)
-        self.bare = reader.scanner.whole()
-        """The numbers of a cell that holds nothing else."""
-        self.findings = reader.values_of(self.bare) if self.bare else reader.findings()
-
-    def label(self) -> Label:
-        if self.bare or not self.text:
-            return Label()
-        role = next((role for role, cue in self.cues.headers.items() if cue.fullmatch(self.text)), None)
-        offset = self.flat.text.index(self.text)
-        head, unit, exponent = self.text, None, 0
-        parts = _BRACKETED.fullmatch(head) or _SPLIT_UNIT.fullmatch(head)
-        if parts and not self._is_symbolic(offset, parts):
-            scale = _SCALE.match(parts[2])
-            printed = parts[2][scale.end() if scale else 0 :]
-            if code := read_unit(printed):
-                head, unit = parts[1], (code, printed if code != "1" else "")
-                exponent = int(scale[1].translate(PLAIN_DIGITS)) if scale else 0
-        role = role or next((role for role, cue in self.cues.headers.items() if cue.fullmatch(head)), None)
-        symbol, words = self._symbol(offset, head)
-        name = " ".join(re.findall(r"[^\W\d_][\w’'-]*", words)[:6]).lower() or None
-        return Label(symbol, None if role else name, unit, exponent, role)
-
-    def _is_symbolic(self, offset: int, parts: re.Match[str]) -> bool:
-        """In "Mass (m)" and "x(t)" and "a/L", what follows is set in italics, and so is no unit."""
-        styles = self.flat.styles[offset + parts.start(2) : offset + parts.end(2)]
-        is_letter = "i" in styles and len(parts[2]) == 1
-        follows_symbol = "i" in self.flat.styles[offset : offset + parts.end(1)] and " " in parts[0][parts.end(1) :]
-        return parts[2].isdigit() or (is_letter and not follows_symbol and not parts[0].endswith("]"))
-
-    def _symbol(self, offset: int, head: str) -> tuple[str | None, str]:
-        reader = SymbolReader(self.flat, self.source)
-        is_short = (
-            len(head) == 1 or re.fullmatch(r"[A-Za-z][0-9]|\w+_\w+|d[txyz]", head) or reader.is_spelt_letter(head)
-        )
-        is_phrase = re.match(r"[A-Za-z]{4,} ?\(", head) and not reader.is_spelt_letter(head.partition("(")[0])
-        if not is_phrase and (is_short or reader.looks_like_symbol(offset, offset + len(head))) and (
-            name := reader.name(offset, offset + len(head))
-        ):
-            return name, ""
-        if re.search(r"[=/+×]|[²³⁻]", head):
-            return None, re.sub(r"\S*[=/+×²³⁻]\S*", "", head)
-        # "Mass m", "Mass (m)", "m: mass"
-        spans = [found.span() for found in SYMBOL.finditer(self.flat.text, offset, offset + len(head))]
-        spans = [part for span in spans for part in self._parts(span) if reader.looks_like_symbol(*part)]
-        if len(spans) == 1 and not self.cues.preposition_before.search(self.flat.text[: spans[0][0]]):
-            start, end = spans[0]
-            return reader.name(start, end), head[: start - offset] + head[end - offset :]
-        return None, head
-
-    def _parts(self, span: tuple[int, int]) -> list[tuple[int, int]]:
-        found = SYMBOL.match(self.flat.text, *span)
-        is_aside = (
-            found and found["at"] and ((len(found["name"]) > 3 and found["name"].isalpha()) or len(found["at"]) > 4)
-        )
-        return [found.span("name"), found.span("at")] if found and is_aside else [span]
+Row = list[Cell]
 
 
 def read_table(rows: list[list[str]], cues: Cues, habits: Habits) -> Iterator[tuple[Cell, Finding]]:
     """Each finding's positions are those of its cell's flat text."""
-    width = max(map(len, rows), default=0)
+    if not rows or sum(is_apparatus(" ".join(row), cues) for row in rows) * 3 > len(rows):
+        return
+    width = max(map(len, rows))
     grid = [
         [Cell(row[column] if column < len(row) else "", (number, column), cues, habits) for column in range(width)]
         for number, row in enumerate(rows)
     ]
-    labels = [[cell.label() for cell in row] for row in grid]
-    if _runs_sideways(grid, labels):
-        grid, labels = [list(row) for row in zip(*grid, strict=True)], [list(row) for row in zip(*labels, strict=True)]
-    headers = [Label()] * len(grid[0]) if grid else []
-    for number, (row, row_labels) in enumerate(zip(grid, labels, strict=True)):
-        if not any(cell.bare for cell in row):
-            if not any(cell.bare for earlier in grid[:number] for cell in earlier):
-                headers = [_merged(*pair) for pair in zip(headers, row_labels, row, strict=True)]
-            elif sum(label.symbol is not None for label in row_labels) > max(1, len(row) // 2):
-                headers = row_labels  # a second row of symbols, over a second row of values
+    if _runs_sideways(grid):
+        grid = [list(row) for row in zip(*grid, strict=True)]
+    headers, in_body = [Label()] * len(grid[0]), False
+    counter = _counts_rows(grid)
+    for row in grid:
+        is_data = any(cell.bare for cell in row) or (row[0].label.symbol and any(map(_opens_with_number, row[1:])))
+        if not is_data and not in_body:
+            headers = [_merged(*pair) for pair in zip(headers, _spanned(row), row, strict=True)]
+        elif not is_data and sum(cell.label.symbol is not None for cell in row) > max(1, len(row) // 2):
+            headers = [cell.label for cell in row]  # a second row of symbols, over a second row of values
+        in_body |= bool(is_data)
         for column, cell in enumerate(row):
-            if not cell.bare and not labels[number][column].exponent:
-                yield from (
-                    (cell, finding) for finding in cell.findings if finding.symbol or finding.quantity.unit_printed
-                )
-            elif cell.bare and headers[column].role not in ("ignored", "uncertainty", "unit"):
-                for finding in cell.findings:
-                    yield cell, _labelled(finding, column, row, row_labels, headers)
+            if not (column == 0 and counter and not headers[0].symbol and not headers[0].unit):
+                yield from ((cell, finding) for finding in _findings(column, row, headers))
 
 
-def _runs_sideways(grid: list[list[Cell]], labels: list[list[Label]]) -> bool:
+def _opens_with_number(cell: Cell) -> bool:
+    return bool(cell.findings) and cell.findings[0].quantity.start == 0
+
+
+def _counts_rows(grid: list[Row]) -> bool:
+    """Whether the first column only numbers the rows, or the lines."""
+    numbers = [row[0].bare.items[0].value for row in grid if row[0].bare]
+    return len(numbers) > 2 and all(b - a == 1 for a, b in pairwise(numbers))
+
+
+def _runs_sideways(grid: list[Row]) -> bool:
     """Whether "Value" and "Unit" head rows, not columns."""
-    return any(row[0].role in ("value", "unit") for row in labels[1:] if row) and not any(
-        label.role == "value" for label in labels[0]
-    )
+    heads_row = any(row[0].label.role in ("value", "unit") for row in grid[1:])
+    return heads_row and not any(cell.label.role == "value" for cell in grid[0])
+
+
+def _spanned(row: Row) -> list[Label]:
+    """A header with a unit covers the empty cells beside it."""
+    labels = [cell.label for cell in row]
+    for step in (1, -1):
+        for at in range(len(row))[::step][1:]:
+            if at and not row[at].text and not labels[at].unit and labels[at - step].unit:
+                labels[at] = replace(labels[at - step], symbol=None)
+    return labels
 
 
 def _merged(upper: Label, lower: Label, cell: Cell) -> Label:
     """A header may run over two rows, with the unit in the second."""
-    if (upper.symbol or upper.name) and cell.text and (code := read_unit(cell.text)):
+    is_headed = upper.symbol or upper.name or upper.is_formula
+    if is_headed and cell.text and not lower.symbol and (code := read_unit(cell.text)):
         return replace(upper, unit=(code, cell.text.strip("()[]")))
-    return Label(
-        lower.symbol or upper.symbol, lower.name or upper.name, lower.unit or upper.unit, lower.exponent or upper.exponent,
-        lower.role or upper.role,
-    )  # fmt: skip
+    return Label(**{field: value or getattr(upper, field) for field, value in vars(lower).items()})
 
 
-def _labelled(finding: Finding, column: int, row: list[Cell], labels: list[Label], headers: list[Label]) -> Finding:
+def _findings(column: int, row: Row, headers: list[Label]) -> Iterator[Finding]:
+    cell, header = row[column], headers[column]
+    if header.role in ("ignored", "unit") or cell.label.exponent or _is_spread(column, row, headers):
+        return
+    own = _row_symbol(column, row, headers)
+    for finding in cell.findings:
+        if cell.bare or (own and _opens_with_number(cell) and not finding.symbol and finding is cell.findings[0]):
+            labelled = _labelled(finding, column, row, headers, own)
+            if labelled.symbol or labelled.name or labelled.quantity.unit_printed or any(vars(header).values()):
+                yield labelled
+        elif finding.symbol or finding.quantity.unit_printed:
+            yield finding
+
+
+def _is_spread(column: int, row: Row, headers: list[Label]) -> bool:
+    """Whether this cell is the uncertainty of the one before it, and no number in its own right."""
+    if not 0 < column < len(row) or headers[column].role != "uncertainty" or not row[column].bare:
+        return False
+    before = row[column - 1].bare
+    is_value = headers[column - 1].role == "value" or _row_symbol(column - 1, row, headers)
+    return bool(is_value and before and before.items[0].unit_printed == row[column].findings[0].quantity.unit_printed)
+
+
+def _row_symbol(column: int, row: Row, headers: list[Label]) -> Label | None:
+    if headers[column].symbol or headers[column].is_formula:
+        return None
+    after = range(column + 1, len(row)) if headers[column].role == "value" else ()
+    labels = (row[at].label for at in (*range(column - 1, -1, -1), *after) if headers[at].role != "unit")
+    nearest = next((label for label in labels if label.symbol or label.is_formula), None)
+    return nearest if nearest and nearest.symbol else None
+
+
+def _labelled(finding: Finding, column: int, row: Row, headers: list[Label], own: Label | None) -> Finding:
     header, quantity = headers[column], finding.quantity
-    unit_columns = {at for at, label in enumerate(headers) if label.role == "unit"}
-    before = [labels[at] for at in range(column - 1, -1, -1) if at not in unit_columns]
-    own = next((label for label in before if label.symbol), None)
-    if own is None and header.role == "value" and not header.symbol:
-        own = next(
-            (labels[at] for at in range(column + 1, len(row)) if labels[at].symbol and at not in unit_columns), None
-        )
-    if header.symbol:
-        own = None
-    described = [*before, *(labels[at] for at in range(column + 1, len(row)) if at not in unit_columns and own)]
-    name = header.name if header.symbol or (header.unit and not own) else None
-    name = name or (None if header.symbol else next((label.name for label in described if label.name), header.name))
-    unit = _row_unit(column, row, headers, unit_columns, own is not None)
-    with_unit = next(
-        (label for label in [header, own, *([] if header.symbol else before[:2])] if label and label.unit), None
-    )
-    unit = unit or (with_unit and with_unit.unit)
-    if (spread := row[column + 1 :][:1]) and headers[column + 1].role == "uncertainty" and spread[0].bare:
-        error = spread[0].bare.items[0]
-        if (
-            error.unit_printed == quantity.unit_printed
-            and (own or header.role == "value")
-            and quantity.uncertainty_plus is None
-        ):
-            quantity = replace(quantity, uncertainty_plus=error.value, uncertainty_minus=error.value)
-    if unit and not quantity.unit_printed:
-        quantity = _rescaled(
-            replace(quantity, unit_ucum=unit[0], unit_printed=unit[1]), with_unit.exponent if with_unit else 0
-        )
-    symbol = header.symbol or (own and own.symbol)
+    beside = [*range(column - 1, -1, -1), *(range(column + 1, len(row)) if own else ())]
+    labels = [] if header.symbol else [row[at].label for at in beside if headers[at].role not in ("unit", "ignored")]
+    named = [header, *labels] if header.unit and not own else [*labels, header]
+    name = next((label.name for label in named if label.name), None)
+    if _is_spread(column + 1, row, headers) and quantity.uncertainty_plus is None:
+        error = row[column + 1].findings[0].quantity.value
+        quantity = replace(quantity, uncertainty_plus=error, uncertainty_minus=error)
+    carrier = next((label for label in [header, own, *labels[: min(column, 2)]] if label and label.unit), Label())
+    if not quantity.unit_printed and (unit := _row_unit(column, row, headers, own) or carrier.unit):
+        quantity = _rescaled(replace(quantity, unit_ucum=unit[0], unit_printed=unit[1]), carrier.exponent)
+
+    is_share = quantity.unit_ucum == "%" and header.unit and header.unit[0] != "%"
+    symbol = None if is_share else header.symbol or (own.symbol if own else None)
+    if symbol and header.role == "initial":
+        symbol = re.sub(r"(?:\([tn0]\))?$", "(0)", symbol, count=1)
     return replace(finding, quantity=quantity, symbol=symbol, name=name, confidence=0.9 if symbol else 0.75)
 
 
-def _row_unit(
-    column: int, row: list[Cell], headers: list[Label], unit_columns: set[int], has_symbol: bool
-) -> tuple[str, str] | None:
-    if unit_columns:
-        nearest = min(unit_columns, key=lambda at: (abs(at - column), at < column))
-        printed = row[nearest].text.strip("[]")
-        code = read_unit(printed) or read_unit(row[nearest].source)
-        return None if code == "1" else (code or annotation(printed), printed)
-    following = row[column + 1] if column + 1 < len(row) and has_symbol else None
-    if following and not following.bare and "i" not in following.flat.styles and (code := read_unit(following.text)):
-        return None if code == "1" else (code, following.text)
-    return None
+def _row_unit(column: int, row: Row, headers: list[Label], own: Label | None) -> tuple[str, str] | None:
+    if unit_columns := [at for at, label in enumerate(headers) if label.role == "unit"]:
+        cell = row[min(unit_columns, key=lambda at: (abs(at - column), at < column))]
+        printed = cell.text.strip("[]")
+        code = read_unit(printed) or annotation(printed)
+    elif own and column + 1 < len(row) and ITALIC not in row[column + 1].flat.styles:
+        printed = row[column + 1].text
+        code = read_unit(printed) or "1"
+    else:
+        return None
+    return None if code == "1" else (code, printed)
 
 
 def _rescaled(quantity: Quantity, exponent: int) -> Quantity:
     """Under the header "E (10⁹ Pa)", 2 is 2×10⁹ Pa."""
-    if not exponent:
+    if not exponent or abs(exponent) > 60 or abs(quantity.value) > 1e200:
         return quantity
     fields = ("value", "uncertainty_plus", "uncertainty_minus", "value_upper")
     moved = {name: shifted(number, exponent) for name in fields if (number := getattr(quantity, name)) is not None}

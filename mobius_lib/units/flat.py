@@ -99,6 +99,9 @@ class _Reader:
             text = "".join(char[0] for char in inner).replace(" ", "").replace("−", "-")
             if token == "^" and re.fullmatch(r"[-+]?[0-9]+", text):
                 return made(text.translate(SUPERSCRIPTS))
+            if (token, text) == ("^", "-") and re.match("[1-3](?![0-9])", self.source[self.at : self.end][:2]):
+                self.at += 1  # s^-1, typed without its braces
+                return made(f"-{self.source[self.at - 1]}".translate(SUPERSCRIPTS))
             return made(text if re.fullmatch("°|′+", text) else f"{token}{{{text}}}")
         if token.isspace():
             return made(" ") if style == UPRIGHT else []

@@ -32,6 +32,7 @@ _LABEL = re.compile(r" ?(?:\((?:stat|sys|syst)\.?\)|_\{(?:stat|sys|syst)\.?\})")
 _ABOVE = re.compile(r"\^\{\+([0-9]+(?:\.[0-9]+)?)\}|⁺([⁰¹²³⁴-⁹]+)")
 _BELOW = re.compile(r"_\{-([0-9]+(?:\.[0-9]+)?)\}")
 _VULGAR = {"½": 1 / 2, "⅓": 1 / 3, "⅔": 2 / 3, "¼": 1 / 4, "¾": 3 / 4, "⅛": 1 / 8}
+_MIXED = re.compile(r"([1-9][0-9]?)(?: ([1357])/(2|4|8|16)(?= in)| ?([½⅓⅔¼¾⅛]))")
 _SCALE_WORD = re.compile(r"[ -](thousand|million|billion|trillion)\b")
 _SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _OPERATOR = re.compile(r"/(?=[0-9π√(])| / (?=[0-9])| ?[×·*] ?(?=[π√])| ?(?=π)|(?=√)")
@@ -166,6 +167,8 @@ class NumeralReader:
 
     def _factor(self, at: int, depth: int) -> tuple[float, int] | None:
         text, head = self.flat.text, self.flat.text[at : at + 1]
+        if mixed := _MIXED.match(text, at):
+            return int(mixed[1]) + (_VULGAR[mixed[4]] if mixed[4] else int(mixed[2]) / int(mixed[3])), mixed.end()
         if head in _VULGAR:
             return _VULGAR[head], at + 1
         if head == "√":
@@ -222,5 +225,5 @@ class NumeralReader:
         """In maths, `100,200,300` is a list."""
         is_round = grouped[1].endswith("000") or (len(grouped[0]) <= 6 and grouped[1].endswith("00"))
         if grouped[1][0] == " ":
-            return grouped[1].endswith("0") or self.flat.styles[grouped.start()] != PROSE
+            return grouped[1].endswith("000") or len(grouped[1]) == 4 or self.flat.styles[grouped.start()] != PROSE
         return self.flat.styles[grouped.start()] == PROSE or is_round or re.search(",0", grouped[1]) is not None

@@ -102,10 +102,22 @@ name_breaks:
 # These say nothing of what was measured.
 empty_names:
   - values?|cases?|parameters?|examples?|figs?|figures?|tables?|eqs?|equations?|results?|order|total|choice
-  - instance|range|conditions?|system
+  - instance|range|conditions?|system|following|copyright
 # "2 m long"
 names_after: {long: length, wide: width, thick: thickness, high: height, tall: height, deep: depth, apart: separation,
               in diameter: diameter, in length: length, in radius: radius}
+
+# What a one-letter unit measures, to tell "Height (m)" from "Mass (m)".
+measured_in:
+  m: [length|height|altitude|distance|radius|diameter|width|depth|thickness|position|displacement|wavelength|range]
+  s: [time|period|duration|lifetime|delay]
+  g: [mass|weight]
+  K: [temperature]
+  V: [voltage|potential]
+  A: [current]
+  'N': [force|tension|load|weight]
+  J: [energy|work|heat]
+  W: [power]
 
 # Headers of a table's columns, or of its rows.
 headers:
@@ -113,6 +125,8 @@ headers:
     - units?|dimensions?|einheit(?:en)?|unités?|unidad(?:es)?|unidades?|unità|eenheid|单位
   uncertainty:
     - uncertaint(?:y|ies)|errors?|std\.?(?:[ ]dev\.?)?|s\.?d\.?|±|unsicherheit|fehler|incertitude|incertidumbre
+  initial:
+    - initial(?:[ ]values?| conditions?)?|anfangswerte?|startwerte?|valeurs? initiales?|valor(?:es)? inicial(?:es)?
   value:
     - (?:\w+ )?values?|default|baseline|nominal|magnitude|estimate|werte?|valeurs?|valor(?:es)?|valor[ei]|waarde|数值|值
   ignored:

@@ -1,0 +1,41 @@
+"""What a paper as a whole tells us about reading any one number in it."""
+
+import re
+from dataclasses import dataclass
+
+from ..units.flat import ITALIC, flatten
+
+_ITALIC_UNIT = re.compile(
+    r"[0-9](?:\\[, ;]| |~)?(?:kg|[cmnk]m|m/s|k?Hz|[nm]M|eV|[np]F|k\\Omega|\\mu [mFsL])(?![a-z}_])[^$ ]{0,12}(?:\$| \\\\)"
+)
+_VALUE_SIDE = re.compile(r"=[-0-9.,]+[^=+]{0,14}(?=\$\$|\\quad|\\\\)")
+
+
+@dataclass(frozen=True)
+class Habits:
+    decimal_comma: bool = False
+    letters: frozenset[str] = frozenset()
+    """Those that it uses as symbols."""
+    italic_units: bool = False
+    milliseconds: bool = False
+    """It writes `ms` alone, so `ms⁻¹` is not metres per second."""
+
+    @classmethod
+    def of(cls, text: str, displays: list[str]) -> "Habits":
+        formulae = flatten(_VALUE_SIDE.sub("=", " ".join(displays)))
+        letters = {char for char, style in zip(formulae.text, formulae.styles, strict=True) if style == ITALIC}
+        return cls(
+            decimal_comma=uses_decimal_comma(text.replace("{,}", ",")),
+            letters=frozenset(letters | set(re.findall(r"\$([A-Za-z])[$=]", text))),
+            italic_units=_ITALIC_UNIT.search(text) is not None,
+            milliseconds=re.search(r"[0-9]\$? ms\b(?!\$?\^)|\\mathrm\{ms\}(?!\^)", text) is not None,
+        )
+
+
+def uses_decimal_comma(text: str) -> bool:
+    """`0,1` and `1,2` are as likely to be lists. `1,0862` can be nothing else, even among decimal points."""
+    alone = r"(?<![0-9,(\[{])[0-9]+,(?:[0-9]{1,2}|[0-9]{4,})(?![0-9]|[,.][0-9]|[)\]}])|\b0,[0-9]{3}\b"
+    commas = [comma for comma in re.findall(alone, text) if comma not in ("0,1", "1,2")]
+    points = re.findall(r"(?:[=≈] ?[-−]?[0-9]+|\b0)\.[0-9]|[0-9]\.[0-9]+ ?(?:%|[a-zμ]{1,2}\b)", text)
+    certain = re.findall(r"= ?[-−]?[0-9],(?:0[0-9]|0[0-9]{3,}|[1-9][0-9]{2,}[1-9])(?![0-9,])", text)
+    return len(commas) > len(points) or len(certain) > 1
