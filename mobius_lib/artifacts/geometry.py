@@ -29,6 +29,9 @@ class OpticalElement(Record):
 
 
 class Optics(Record):
+    """The axis is the object's distance or the wavelength. The variables are the image distance and the magnification,
+    or the index and the deviation; a law for the second replaces the traced value."""
+
     elements: list[OpticalElement]
     object_distance: Expression | None = None
     object_height: Expression | None = None
@@ -36,7 +39,10 @@ class Optics(Record):
 
 
 class Aperture(Record):
-    """The variable is `|FT[transmission]|^2`, scaled to 1 at its peak, at the spatial frequency `wavenumber`."""
+    """The integral of `transmission*exp(-1j*wavenumber*coordinate)`, which is the one in the model's laws.
+
+    With no law, the variable is its squared modulus, scaled to 1 at its peak.
+    """
 
     coordinate: str
     transmission: Expression

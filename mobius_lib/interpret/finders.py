@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from . import formulae, maps, mechanics, odes
+from . import formulae, lattice, maps, mechanics, odes, optics
 from .candidates import Candidate
 from .fields import finder as fields
 from .reading import Reading
@@ -13,4 +13,6 @@ FINDERS: list[Callable[[Reading], Iterable[Candidate]]] = [
     maps.find,
     formulae.find,
     fields.find,
+    lattice.find,
+    optics.find,
 ]

@@ -11,6 +11,7 @@ from ..maths.dimensions import infer_dimensions
 from ..solvers.spans import natural_end
 from .builder import CONDITIONS, EQUATIONS, Builder, number_text
 from .evidence import add_printed, add_related, add_stated_scheme, used_facts
+from .optics_aperture import find_aperture
 from .shapes import start_key
 
 DOUBTFUL = 0.7
@@ -20,6 +21,7 @@ def finish(builder: Builder) -> None:
     model = builder.model
     builder.close()
     builder.refuse_ambiguous_numbers()
+    model.aperture = find_aperture(model)
     add_printed(builder)
     _infer_units(builder)
     for name in builder.open_ends if not builder.missing else ():

@@ -4,6 +4,7 @@ import sympy
 
 from ..artifacts.geometry import Aperture
 from ..artifacts.model import Definition, Model
+from ..maths import forms
 from ..maths.plain import from_text
 from .family import Scheme, Unsupported
 from .script import Script
@@ -14,10 +15,12 @@ FAR_FIELD = Scheme(
     name="FFT-spectral",
     order=2,
     stability="spatial frequencies stay below half the aperture grid's Nyquist limit",
-    invariants=("the peak is 1",),
+    invariants=("the light through the aperture",),
     settings={"points": 2000, "cells": 4096},
 )
 SCHEMES = (ANALYTIC, FAR_FIELD)
+
+_AMPLITUDE = sympy.Symbol("far amplitude")
 
 
 def emit(model: Model, script: Script) -> Scheme:
@@ -32,17 +35,22 @@ def emit(model: Model, script: Script) -> Scheme:
     script.definitions |= {formula.name: formula for formula in formulae}
     as_definitions = model.model_copy(update={"variables": [], "definitions": list(script.definitions.values())})
 
+    aperture = model.aperture
+
     def rewrite(expression: sympy.Expr) -> sympy.Expr:
-        return bare_derivatives(as_definitions, expression)
+        expression = bare_derivatives(as_definitions, expression)
+        return expression.replace(forms.integral, lambda *_: _AMPLITUDE) if aperture else expression
 
     axes, names = [axis.name for axis in model.axes], [variable.name for variable in model.variables]
     script.section("Equations")
-    if model.aperture:
-        _write_aperture(model.aperture, script)
+    if aperture:
+        _write_aperture(aperture, script)
     with script.function("formulae", axes):
-        if model.aperture:
-            script.define([wavenumber := from_text(model.aperture.wavenumber)], rewrite)
-            script.line(f"{script.bind(names[0])} = pattern({script.code(wavenumber)})")
+        if aperture:
+            script.define([wavenumber := from_text(aperture.wavenumber)])
+            script.line(f"{script.bind(_AMPLITUDE.name)} = transform({script.code(wavenumber)})")
+            if not model.laws:
+                script.line(f"{script.bind(names[0])} = abs({script.code(_AMPLITUDE)} / peak)**2")
         script.define(map(sympy.Symbol, names), rewrite)
         names = list(dict.fromkeys([*names, *(definition.name for definition in script.derived(rewrite))]))
         script.line(f"return {script.codes(map(sympy.Symbol, names))}")
@@ -60,5 +68,5 @@ def _write_aperture(aperture: Aperture, script: Script) -> None:
     with script.function("transmission", [aperture.coordinate]):
         script.define([transmission := from_text(aperture.transmission)])
         script.line(f"return {script.code(transmission)}")
-    script.line(f"pattern = far_field(transmission, {script.code(aperture.half_width)}, settings)")
+    script.line(f"transform, peak = far_field(transmission, {script.code(aperture.half_width)}, settings)")
     script.line("")

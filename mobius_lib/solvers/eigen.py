@@ -5,6 +5,7 @@ import sympy
 from ..artifacts.model import Axis, Boundary, Model
 from ..maths.calculus import partial
 from ..maths.plain import from_text
+from . import quantisation
 from .boundaries import ROUGH, cell_width, condition, refuse_differentiated_jumps, spread_deltas
 from .family import Scheme, Unsupported
 from .script import Script
@@ -23,6 +24,8 @@ SCHEMES = (STURM_LIOUVILLE,)
 def emit(model: Model, script: Script) -> Scheme:
     if len(model.axes) != 1 or len(model.laws) != 1 or not model.eigenvalue:
         raise Unsupported("eigenvalues are found for one equation along one axis")
+    if quantisation.is_quantum_condition(model):
+        return quantisation.emit(model, script)
     refuse_differentiated_jumps(model)
     system, axis = first_order(model), model.axes[0]
     if len(system.states) != 2:

@@ -41,18 +41,23 @@ def tabulate(formulae: Callable, spans: list, whole: list, settings: dict) -> tu
             for (start, end), integer in zip(spans, whole, strict=True)
         ]
         values = evaluate(*np.meshgrid(*lines, indexing="ij", sparse=True))
-    return lines, [field if np.any(abs(field.imag) > 1e-12 * abs(field)) else field.real for field in values]
+    return lines, [
+        field if np.any(abs(field.imag) > 1e-12 * np.nanmax(abs(field), initial=0)) else field.real for field in values
+    ]
 
 
-def far_field(transmission: Callable, half_width: float, settings: dict) -> Callable:
-    """|FT[transmission]|^2 over its peak, as a function of the spatial frequency."""
-    cells = int(settings["cells"] * settings["refine"])
-    width = 2 * half_width / cells
-    centres = (np.arange(cells) + 0.5) * width - half_width
-    (opening,) = cell_means(lambda s: [transmission(s)], [centres], [width])
-    power = abs(np.fft.fftshift(np.fft.fft(opening, 64 * cells))) ** 2
-    if not power.max() > 0:
+def far_field(transmission: Callable, half_width: float, settings: dict) -> tuple[Callable, float]:
+    """The Fourier transform of the transmission as a function of the spatial frequency, and its largest modulus."""
+    reach = half_width * np.geomspace(1e-3, 1e3, 100_000)
+    lit = abs(stacked([transmission(-reach), transmission(reach)], reach)).max(axis=0)
+    if not lit.max() > 0:
         raise ValueError("the aperture lets no light through")
-    frequencies = 2 * np.pi * np.fft.fftshift(np.fft.fftfreq(64 * cells, width))
+    cells = int(settings["cells"] * settings["refine"])
+    width = 2.02 * reach[lit > 1e-9 * lit.max()][-1] / cells
+    centres = (np.arange(cells) + 0.5 - cells / 2) * width
+    (opening,) = cell_means(lambda s: [transmission(s)], [centres], [width])
+    frequencies = 2 * np.pi * np.fft.fftshift(np.fft.fftfreq(128 * cells, width))
+    amplitude = np.fft.fftshift(np.fft.fft(opening, 128 * cells)) * width * np.exp(-1j * frequencies * centres[0])
     trusted = abs(frequencies * width) < np.pi / 2
-    return lambda k: np.interp(k, frequencies[trusted], power[trusted] / power.max(), np.nan, np.nan)
+    frequencies, amplitude = frequencies[trusted], amplitude[trusted]
+    return lambda k: np.interp(k, frequencies, amplitude, np.nan, np.nan), abs(amplitude).max()

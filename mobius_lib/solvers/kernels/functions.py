@@ -39,6 +39,13 @@ def multiply_out(factor: Callable, low: Array, high: Array) -> Array:
     return np.real_if_close(np.exp(add_up(lambda k: np.log(factor(k) + 0j), low, high)), 1e6)
 
 
+def quadrature(body: Callable, low: float, high: float, points: range | None = None) -> Array:
+    """NaN unless it converges."""
+    total, error = quad_vec(body, low, high, epsrel=1e-9, norm="max", points=points, limit=300)
+    size = max(np.max(abs(total)), *(1e-8 * np.max(abs(body(u))) for u in np.linspace(low, high, 9)[1:-1]))
+    return total if error <= 1e-3 * size else total * np.nan
+
+
 def integral_of(body: Callable, low: Array, high: Array) -> Array:
     """An integral, under a change of variable that tames singular ends and finds the scale of endless ones."""
     if np.any(np.isinf(low)):
@@ -51,12 +58,13 @@ def integral_of(body: Callable, low: Array, high: Array) -> Array:
         def stretched(u: float) -> Array:
             return np.nan_to_num(body(low + way * np.exp(u)) * way * np.exp(u), posinf=0, neginf=0)
 
-        return quad_vec(stretched, -120, 120, epsrel=1e-9, norm="max", points=range(-100, 101, 4), limit=400)[0]
+        total = quadrature(stretched, -120, 120, points=range(-100, 101, 4))
+        return np.where(abs(stretched(119.0)) > 1e-6 * abs(total), np.nan, total)  # it must have died away
 
     def eased(u: float) -> Array:
         return body(low + (high - low) * np.sin(u) ** 2) * (high - low) * np.sin(2 * u)
 
-    total = quad_vec(lambda u: np.nan_to_num(eased(u)), 0, np.pi / 2, epsrel=1e-9, norm="max", limit=400)[0]
+    total = quadrature(lambda u: np.nan_to_num(eased(u)), 0, np.pi / 2)
     return np.where(low == high, 0, total + 0 * eased(0.7))  # no value inside means none for the integral
 
 

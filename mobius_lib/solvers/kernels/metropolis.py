@@ -69,13 +69,23 @@ def metropolis_sweeper(lattice: Lattice, bond: Array, site: Array, heat: Array, 
     return flip if kinds == 2 else swap
 
 
-def peak_of(points: Array, values: Array) -> float:
-    """Where a noisy curve peaks: the top of a parabola through the points around its maximum. NaN at an end."""
-    top = 1 + int(np.argmax(np.convolve(values, [1, 2, 1], "valid")))
+def heat_capacity_peak(points: Array, heat: Array, energy: Array) -> float:
+    """Where it peaks, found between the points by reweighting their samples of the total energy. NaN at an end."""
+    top = int(np.argmax(energy.var(axis=0) / heat**2))
+    if not 0 < top < len(points) - 1:
+        return np.nan
     near = slice(max(top - 2, 0), top + 3)
-    curve = np.polyfit(points[near] - points[top], values[near], 2)
-    peak = points[top] - curve[1] / (2 * curve[0])
-    return peak if curve[0] < 0 and min(points[near]) < peak < max(points[near]) else np.nan
+    between = np.linspace(points[near][0], points[near][-1], 81)
+    coldness = 1 / np.poly1d(np.polyfit(points[near], heat[near], 2))(between)
+    total, trust = np.zeros((2, len(between)))
+    for samples, own in zip(energy.T[near], heat[near], strict=True):
+        exponent = np.outer(1 / own - coldness, samples)
+        weights = np.exp(exponent - exponent.max(axis=1, keepdims=True))
+        weights /= weights.sum(axis=1, keepdims=True)
+        effective = (weights**2).sum(axis=1) ** -2.0
+        total += effective * (weights @ samples**2 - (weights @ samples) ** 2) * coldness**2
+        trust += effective
+    return between[np.argmax(total / trust)]
 
 
 def sweep_lattice(
@@ -132,8 +142,11 @@ def sweep_lattice(
     result.metrics |= {"sweeps": len(samples) * gap, "sites": lattice.size}
     # A chain has no transition, and nor has a lattice in a field; their heat capacities peak all the same.
     if len(lattice.shape) > 1 and np.ptp(heat) > 0 and np.array_equal(site, site[:, ::-1]):
-        peak = peak_of(points, means[2])
-        scatter = np.std([peak_of(points, sample[2]) for sample in leaving_one_out]) * np.sqrt(blocks - 1)
+        totals = series[:, 0] * lattice.size
+        peak = heat_capacity_peak(points, heat, totals)
+        scatter = np.std([heat_capacity_peak(points, heat, totals[block != k]) for k in range(blocks)]) * np.sqrt(
+            blocks - 1
+        )
         # The peak of a finite lattice lies about 1/side away from the infinite one's.
         error = np.hypot(np.nan_to_num(scatter, nan=abs(points[1] - points[0])), 0.5 * peak / lattice.shape[0])
         result.metrics |= {"critical_temperature": peak, "critical_temperature_error": error}

@@ -32,9 +32,9 @@ def record_rays(result: Result, rays: Array, outline: list) -> None:
     result.add({"corner": np.arange(len(outline))}, {"outline_x": across, "outline_y": upward})
 
 
-def draw_bench(bench: list, distance: float, height: float, result: Result) -> None:
+def draw_bench(bench: list, trace: Callable, distance: float, height: float, result: Result) -> None:
     """Paraxial rays from the tip of the object, bent at each element by the power that its law implies."""
-    image, magnification = image_through(bench, distance)
+    image, magnification = trace(distance)
     result.metrics |= {"image_distance": image, "magnification": magnification, "image_height": magnification * height}
     place = bench[0][1] - distance * handedness(bench[0][0], distance)
     heights = np.full(5, height)
@@ -51,14 +51,18 @@ def draw_bench(bench: list, distance: float, height: float, result: Result) -> N
     record_rays(result, np.array(rays), outline[:-1])
 
 
-def through_prism(
-    index: Array, refracted: Callable, apex: float, incidence: float, result: Result
-) -> tuple[Array, Array]:
-    """The index, and the deviation, which is NaN where the second face reflects all the light."""
+def through_prism(index: Array, refracted: Callable, apex: float, incidence: float) -> tuple[Array, ...]:
+    """The index, the deviation, and the angles inside and on leaving. NaN where the second face reflects it all."""
     inside = refracted(incidence, 1.0, index) + 0 * index
     leaving = refracted(apex - inside, index, 1.0)
-    deviation = incidence + leaving - apex
+    return index, incidence + leaving - apex, inside, leaving
+
+
+def draw_prism(index: Array, deviation: Array, prism: tuple, result: Result) -> None:
+    (_, apex, incidence), (_, traced, inside, leaving) = prism, through_prism(index, *prism)
     result.metrics |= {"deviation": deviation[len(index) // 2], "angular_spread": abs(deviation[-1] - deviation[0])}
+    if np.any(abs(abs(deviation) - abs(traced)) > 1e-3):
+        result.notes.append("The paper's formula for the deviation disagrees with the rays that its laws give.")
     # The apex is at the origin and the faces have unit length. The light meets the left one halfway down.
     shown = np.linspace(0, len(index) - 1, 7).astype(int)
     left, right = np.array([[-np.sin(apex / 2), -np.cos(apex / 2)], [np.sin(apex / 2), -np.cos(apex / 2)]])[..., None]
@@ -67,4 +71,3 @@ def through_prism(
     before, after = incidence - apex / 2 + 0 * shown, apex / 2 - leaving[shown]
     rays = [entry - [np.cos(before), np.sin(before)], entry, departure, departure + [np.cos(after), np.sin(after)]]  # noqa: RUF005
     record_rays(result, np.array(rays), [(0, 0), left[:, 0], right[:, 0], (0, 0)])
-    return index, deviation
