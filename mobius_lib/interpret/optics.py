@@ -57,23 +57,36 @@ def _conjugates(fact: Fact, reading: Reading) -> tuple[str, str] | None:
     return next(((first, second) for first, second in pairs if {first, second} <= set(names)), None)
 
 
-def _formula_in(builder: Builder, names: list[str], wanted: set[str]) -> Rule | None:
-    """The paper's own formula for the first of these names that follows from the model's symbols."""
-    for name in names:
-        meaning = builder.scope.meaning(name)
-        if meaning.rule and meaning.rule.fact and not meaning.missing and wanted <= meaning.bound:
-            return meaning.rule
-    return None
-
-
-def _add_outcome(builder: Builder, rule: Rule | None, name: str, latex: str, description: str) -> Variable:
-    """The second variable: by the paper's formula where it prints one, and otherwise from the traced rays."""
-    if rule and rule.fact:
-        builder.add_law(sympy.Symbol(rule.name), builder.resolve(rule.expression), [rule.fact])
-        builder.facts.append(rule.fact)
-        name, latex = rule.name, builder.reading.latex(rule.name)
-    builder.model.variables.append(Variable(name=name, latex=latex, description=description))
+def _add_outcome(builder: Builder, names: list[str], wanted: set[str], description: str) -> Variable:
+    """The second variable: by the paper's formula for one of these names if it has one, else from the traced rays."""
+    reading, name = builder.reading, names[0]
+    for rule in (rule for other in names for rule in reading.definitions.of(other)):
+        formula, facts = _with_refracted_angles(rule.expression, builder)
+        needs = builder.scope.survey([formula])
+        if rule.fact and not needs.missing and wanted <= needs.bound and rule.name not in needs.parameters:
+            builder.add_law(sympy.Symbol(name := rule.name), builder.resolve(formula), [rule.fact])
+            builder.facts += [fact for fact in (*facts, rule.fact) if fact not in builder.facts]
+            break
+    builder.model.variables.append(Variable(name=name, latex=reading.latex(name), description=description))
     return builder.model.variables[-1]
+
+
+def _with_refracted_angles(formula: sympy.Expr, builder: Builder) -> tuple[sympy.Expr, list[Fact]]:
+    """Put in each angle that the paper's laws of refraction give, from the first face onwards."""
+    solved: dict[str, sympy.Expr] = {}
+    used = []
+    for fact in builder.reading.printed:
+        if fact.relation != "=" or not (fact.lhs.has(sympy.sin) and fact.rhs.has(sympy.sin)):
+            continue
+        sides = [rename(side, solved) for side in (fact.lhs, fact.rhs)]
+        names = [name for side in sides for name in free_names(side)]
+        unknown = [name for name in names if builder.scope.meaning(name).missing]
+        if len(unknown) == 1:
+            holder, other = sides if unknown[0] in free_names(sides[0]) else sides[::-1]
+            if (angle := isolate(holder, other, sympy.Symbol(unknown[0]))) is not None:
+                solved[unknown[0]] = angle
+                used.append(fact)
+    return rename(formula, solved), used if solved.keys() & set(free_names(formula)) else []
 
 
 def _imaging(fact: Fact, near: str, far: str, reading: Reading) -> Candidate:
@@ -87,7 +100,7 @@ def _imaging(fact: Fact, near: str, far: str, reading: Reading) -> Candidate:
         law = builder.text(-balance.xreplace({reciprocal: 0}) / balance.diff(reciprocal))
         image = builder.add_variable(far)
         image.description = "image distance"
-        _add_outcome(builder, _formula_in(builder, ["M", "m", "M_T", "V"], {near, far}), "M", "M", "magnification")
+        _add_outcome(builder, ["M", "m", "M_T", "V"], {near, far}, "magnification")
         heights = [name for name in ("h", "h_o", "y", "y_o", "G") if reading.values.of(name) or name in reading.given]
         height = next((name for name in heights if is_called(reading, name, "height", fact.position)), None)
         height = height and builder.text(sympy.Symbol(height))
@@ -191,8 +204,8 @@ def _prism(rule: Rule, fact: Fact, axis: str, reading: Reading) -> Candidate:
         else:
             builder.log(EQUATIONS, "model", "rays bend by Snell's law", "the paper prints no other", 0.8, "standard")
         builder.add_variable(rule.name).description = "refractive index"
-        formula = _formula_in(builder, [*_named(reading, "deviation", fact.position), "delta", "D"], {rule.name})
-        _add_outcome(builder, formula, "delta", "\\delta", "deviation").unit = "rad"
+        deviations = ["delta", *_named(reading, "deviation", fact.position), "D"]
+        _add_outcome(builder, deviations, {rule.name}, "deviation").unit = "rad"
         builder.model.optics = Optics(elements=[glass], incidence_angle=builder.text(sympy.Symbol(incidence)))
         _add_sweep(builder, axis, *VISIBLE, "the visible spectrum", "m")
         builder.close()

@@ -1,5 +1,7 @@
 """The parent's side: start the child, wait for it, and read what it left."""
 
+import atexit
+import contextlib
 import io
 import json
 import os
@@ -7,6 +9,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -79,20 +82,62 @@ def run_simulator(source: bytes, requests: Sequence[Request], limits: Limits | N
         raise EnvironmentFailure(f"can't run the simulator: {error.strerror}; check the temporary folder") from None
 
 
+class _Child:
+    """One for each process, started when it is first needed, and again if it dies."""
+
+    def __init__(self) -> None:
+        self.forget()
+        os.register_at_fork(after_in_child=self.forget)
+        atexit.register(self.stop)
+
+    def forget(self) -> None:
+        self.process: subprocess.Popen[str] | None = None
+        self.lock = threading.Lock()
+
+    def run(self, folder: Path) -> int:
+        """The job's exit code, which is negative for a signal."""
+        with self.lock:
+            if self.process is None or self.process.poll() is not None:
+                self.stop()
+                pipes: dict[str, Any] = {
+                    "stdin": subprocess.PIPE,
+                    "stdout": subprocess.PIPE,
+                    "stderr": subprocess.DEVNULL,
+                }
+                command = [sys.executable, "-P", str(CHILD)]
+                self.process = subprocess.Popen(command, env=os.environ | _ONE_THREAD, text=True, **pipes)
+            assert self.process.stdin and self.process.stdout
+            code = ""
+            try:
+                print(json.dumps(str(folder.absolute())), file=self.process.stdin, flush=True)
+                code = self.process.stdout.readline()
+            finally:
+                if not code:
+                    self.stop()
+            return int(code or -signal.SIGKILL)
+
+    def stop(self) -> None:
+        process, self.process = self.process, None
+        if process:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.communicate(timeout=1)
+            process.kill()
+
+
+_CHILD = _Child()
+
+
 def _wait_for_child(folder: Path, limits: Limits) -> dict[str, Any]:
     """What to say of any request that the child didn't answer."""
-    command = [sys.executable, "-P", str(CHILD)]
-    try:
-        child = subprocess.run(
-            command, cwd=folder, env=os.environ | _ONE_THREAD, capture_output=True, timeout=limits.wall_seconds
-        )
-    except subprocess.TimeoutExpired:
+    code = _CHILD.run(folder)
+    if code == -signal.SIGALRM:
         return {"error": f"timed out after {limits.wall_seconds:g} s", "hit_limit": True}
-    if child.returncode == -getattr(signal, "SIGXCPU", 0) != 0:
+    if code == -signal.SIGXCPU:
         return {"error": f"timed out after {limits.cpu_seconds} s of processor time", "hit_limit": True}
-    last_words = child.stderr.decode(errors="replace").strip().splitlines()[-1:] or [f"exit {child.returncode}"]
-    machine = child.returncode < 0 or last_words[0].startswith(("OSError", "MemoryError", "ImportError"))
-    return {"error": f"the simulator died: {last_words[0]}", "hit_limit": machine}
+    log = (folder / "log").read_text("utf-8", "replace") if (folder / "log").exists() else ""
+    last_words = log.strip().rpartition("\n")[2] or f"exit {code}"
+    machine = code < 0 or last_words.startswith(("OSError", "MemoryError", "ImportError", "ModuleNotFoundError"))
+    return {"error": f"the simulator died: {last_words}", "hit_limit": machine}
 
 
 def _read_outcome(folder: Path, number: int) -> Outcome | None:

@@ -170,6 +170,17 @@ class FieldProblem:
         powers = (power for _, _, factor in self.terms for power in factor.atoms(sympy.Pow))
         return any(power.base in space and power.exp.is_negative for power in powers)
 
+    def is_uniform(self) -> bool:
+        """Whether it is linear and homogeneous with constant coefficients, so that each wave evolves by itself."""
+        fields = [sympy.Symbol(state) for state in self.states]
+        zeros = dict.fromkeys([*fields, *(node for _, node, _ in self.terms)], sympy.S.Zero)
+        factors = [factor for _, _, factor in self.terms] + [partial(r, field) for r in self.rates for field in fields]
+        unforced = all(rate.xreplace(zeros) == 0 and not rate.has(sympy.conjugate, sympy.re, sympy.im) for rate in self.rates)
+        return unforced and all(map(self._is_constant, factors)) and not self._has_sponge()
+
+    def _has_sponge(self) -> bool:
+        return any(any(self.margins(axis)) for axis in range(len(self.space))) and not self.diffuses
+
     def symbols(self) -> list[sympy.Expr]:
         """What each field's own constant-coefficient derivatives multiply a wave by."""
         waves = [sympy.I * sympy.Symbol(f"k_{axis} ") for axis in self.space]
@@ -219,7 +230,7 @@ class FieldProblem:
         flags = {
             "is_complex": self.is_complex,
             "rough_start": any(start.has(*ROUGH) for start in self.starts),
-            "sponge": any(map(any, margins)) and not self.diffuses,
+            "sponge": self._has_sponge(),
             "radial": self._singular(),
         }
         return needed | {name: True for name, holds in flags.items() if holds}

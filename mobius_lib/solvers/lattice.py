@@ -10,7 +10,7 @@ METROPOLIS = Scheme(
     order=None,
     stability="Metropolis detailed balance; sites updated together share no bond",
     invariants=("the Boltzmann distribution",),
-    settings={"seed": 0, "points": 25, "sweeps": 10_000, "budget": 1.5e8},
+    settings={"seed": 0, "points": 25, "sweeps": 20_000, "budget": 1.5e8},
 )
 SCHEMES = (METROPOLIS,)
 OBSERVABLES = ("E", "M", "C", "chi")

@@ -13,7 +13,7 @@ from .field_problem import FieldProblem, read_problem
 from .script import Script
 from .system import derivatives_in
 
-_SETTINGS = {"points": 0, "tolerance": 2e-3, "budget": 1.5e8}
+_SETTINGS = {"points": 0, "tolerance": 4e-3, "budget": 1.5e8}
 """`points` fixes the cells along each axis. At 0, they are doubled until the solution changes by under `tolerance`."""
 _EVOLVING = {**_SETTINGS, "frames": 0, "margin": 0.5}
 
@@ -22,6 +22,13 @@ SPLIT_STEP = Scheme(
     order=2,
     stability="unconditional: both half steps are exact; the step is halved until that changes nothing",
     invariants=("norm",),
+    settings={**_EVOLVING},
+)
+EXACT = Scheme(
+    name="FFT-spectral exact propagator",
+    order=None,
+    stability="unconditional: each wave is advanced by its own matrix exponential",
+    invariants=("mass", "norm"),
     settings={**_EVOLVING},
 )
 EXPONENTIAL = Scheme(
@@ -41,7 +48,7 @@ LINES = Scheme(
 STEADY = Scheme(
     "finite differences with Newton's method", 2, "none: all points are solved for at once", (), {**_SETTINGS}
 )
-SCHEMES = (SPLIT_STEP, EXPONENTIAL, LINES, STEADY)
+SCHEMES = (EXACT, SPLIT_STEP, EXPONENTIAL, LINES, STEADY)
 
 
 def emit(model: Model, script: Script) -> Scheme:
@@ -51,6 +58,8 @@ def emit(model: Model, script: Script) -> Scheme:
         scheme, solver = STEADY, "settle"
     elif bases is None:
         scheme, solver = LINES, "advance_lines"
+    elif problem.is_uniform():
+        scheme, solver = EXACT, f"exact_solver({bases})"
     else:
         scheme = SPLIT_STEP if problem.splits() else EXPONENTIAL
         stepper = "split_step" if scheme is SPLIT_STEP else "exponential_step"
@@ -98,7 +107,7 @@ def emit(model: Model, script: Script) -> Scheme:
     script.line(f"    spans=[{', '.join(map(script.span, axes))}],")
     time = model.axis("time")
     script.line(f"    duration={script.span(time) if time else None},")
-    for name, value in problem.traits(spectral=scheme in (SPLIT_STEP, EXPONENTIAL)).items():
+    for name, value in problem.traits(spectral=bases is not None).items():
         script.line(f"    {name}={value!r},")
     script.line(")")
     script.line(f"points, state = refine_field(problem, {solver}, settings, result)")
@@ -106,7 +115,7 @@ def emit(model: Model, script: Script) -> Scheme:
     script.unpack(names, "points")
     script.unpack(problem.states, "state")
     script.record(names, [*problem.states, *(definition.name for definition in script.derived())])
-    if scheme is SPLIT_STEP and problem.keeps_norm():
+    if bases and problem.splits() and problem.keeps_norm():
         density = sympy.Add(*(abs(sympy.Symbol(state)) ** 2 for state in problem.states))
         for axis in axes:
             limits = (sympy.Symbol(f"{axis.name}_{side}") for side in ("start", "end"))

@@ -41,6 +41,7 @@ TEMPLATES = {
     "LambertW": "np.real_if_close(special.lambertw({0}))",
     "fresnels": "special.fresnel({0})[0]", "fresnelc": "special.fresnel({0})[1]",
     "Si": "special.sici({0})[0]", "Ci": "special.sici({0})[1]", "Ei": "special.expi({0})",
+    "expint": "special.expn(np.int64({0}), {1})",
 }  # fmt: skip
 _LOOPS = {forms.total: "add_up", forms.product: "multiply_out", forms.integral: "integral_of"}
 _FOLDS = {"Min": "np.minimum", "Max": "np.maximum", "And": "np.logical_and", "Or": "np.logical_or"}

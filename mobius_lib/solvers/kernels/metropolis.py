@@ -76,7 +76,7 @@ def heat_capacity_peak(points: Array, heat: Array, energy: Array) -> float:
         return np.nan
     near = slice(max(top - 2, 0), top + 3)
     between = np.linspace(points[near][0], points[near][-1], 81)
-    coldness = 1 / np.poly1d(np.polyfit(points[near], heat[near], 2))(between)
+    coldness = 1 / np.poly1d(np.polyfit(points[near], heat[near], len(heat[near]) - 1))(between)
     total, trust = np.zeros((2, len(between)))
     for samples, own in zip(energy.T[near], heat[near], strict=True):
         exponent = np.outer(1 / own - coldness, samples)

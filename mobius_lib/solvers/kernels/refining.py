@@ -153,7 +153,7 @@ def refine_field(problem: Problem, solve: Callable, settings: dict, result: Resu
             if states is not None:
                 cells, by_frame = 2 * cells, difference(finer[fields][halved], states[fields])
                 late = [
-                    np.std(run[fields][:, frames // 2 :].reshape(fields.sum(), -1), axis=1) for run in (finer, states)
+                    np.std(run[fields][:, frames // 2 :].reshape(fields.sum(), -1), axis=1) for run in (finer[halved], states)
                 ]
                 result.metrics |= {
                     "error": by_frame.mean(),

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from scipy import fft
+from scipy.linalg import expm
 
 from .frame import Array
 from .functions import stacked
@@ -54,6 +55,24 @@ class Waves:
         for number, order in zip(self.numbers, orders, strict=True):
             factor = factor * number**order * (1j**order if order % 2 else (-1) ** (order // 2))
         return factor
+
+
+def exact_solver(bases: list) -> Callable:
+    def solve(grid: Grid, times: Array, tolerance: float, margin: float) -> Array:
+        """Each wave's amplitudes obey a small linear system, whose exponential takes them from frame to frame."""
+        waves, columns = Waves(grid, bases), []
+        grid.spend(len(times) + 100 * (len(grid.start) > 1))
+        for unit in np.eye(len(grid.start)):
+            rates = grid.problem.rates(0, *grid.points, unit, [], lambda row, orders, u=unit: u[row] * waves.factor(orders))
+            columns.append(stacked(rates, sum(waves.numbers)))
+        matrix = np.moveaxis(np.array(columns), (0, 1), (-1, -2)) * (times[1] - times[0])
+        propagator = np.exp(matrix) if len(columns) == 1 else expm(matrix)
+        spectra = [waves.forward(grid.start)]
+        for _ in times[1:]:
+            spectra.append(np.einsum("...ij,j...->i...", propagator, spectra[-1]))
+        return waves.backward(np.stack(spectra, axis=1))
+
+    return solve
 
 
 def split_step(grid: Grid, waves: Waves, symbol: Array, rates: Callable, damping: Array) -> tuple[Callable, int]:
