@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ..prompts import Skill, load_skill
 
-# Chinese and Japanese put no spaces between words, so their characters never join one.
-_WORD = r"[^\W\u2e80-\ud7ff]"
+_WORD = "(?-i:[0-9A-Za-zÀ-ÿα-ωа-я])"
 
 
 def _any(entries: Iterable[str]) -> str:
@@ -18,8 +17,13 @@ def _words(entries: Iterable[str]) -> str:
     return rf"(?<!{_WORD}){_any(entries)}(?!{_WORD})"
 
 
+@cache  # the re module's own cache overflows in a whole run
+def _cased(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
+
+
 def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
+    return _cased(f"(?i){pattern}")
 
 
 class Cues:
@@ -35,11 +39,11 @@ class Cues:
         self.month_after = _compiled(rf"(?:\.|st|nd|rd|th)? (?:of |de )?{months}")
         self.counted_after = _compiled(rf" (?:[\w-]+ ){{0,2}}?{_words(rules['counted'])}")
         self.spelt_numbers: dict[str, int] = rules["spelt_numbers"]
-        self.any_number = _compiled(rf"[0-9π½¼¾]|\\pi|\b{_any(self.spelt_numbers)}[ -]")
-        self.list_joint = re.compile(rf" ?[,;、，] ?(?:{both} )?| {both} |,? ?…,? ?")
-        self.joint_before = re.compile(rf"(?:, ?(?:{both} )?| {both} )(?:(?!{joining} )[^\W\d]{{2,}} ){{0,4}}$")
-        self.and_joint = re.compile(rf" {both} ")
-        self.range_joint = re.compile(rf" ?(?:[-–—‐~∼…÷→]|--|\.\.\.?) ?|-? {to} |-to-|, ?…, ?")
+        self.any_number = _compiled(rf"(?<![_^]\{{)[0-9π½¼¾]|\\pi|\b{_any(self.spelt_numbers)}[ -]")
+        self.list_joint = _cased(rf" ?[,;、，] ?(?:{both} )?| {both} |,? ?…,? ?")
+        self.joint_before = _cased(rf"(?:, ?(?:{both} )?| {both} )(?:(?!{joining} )[^\W\d]{{2,}} ){{0,4}}$")
+        self.and_joint = _cased(rf" {both} ")
+        self.range_joint = _cased(rf" ?(?:[-–—‐~∼…÷→]|--|\.\.\.?) ?|-? {to} |-to-|, ?…, ?")
         self.between_before = _compiled(rf"{_words(rules['between'])} (?:\w+ )?[~∼≈]? ?$")
         self.hedges_before = {sign: _compiled(rf"{_words(words)} ?$") for sign, words in rules["hedges"].items()}
         self.link = _compiled(_any(rules["links"]))
@@ -48,13 +52,13 @@ class Cues:
         self.value_of_before = _compiled(rf"{_words(rules['value_of'])} $")
         verbs, phrase = _any(rules["verbs"]), r"(?:[^\W\d][\w’'-]+ ){0,6}?[^\W\d][\w’'-]+"
         padded = rf"(?:(?:{_any(rules['padding'])}|to|be|at|as) ){{0,4}}"
-        self.owner_before = re.compile(
+        self.owner_before = _cased(
             rf"(?: {_any(rules['owners'])} {phrase}|, the {phrase},| \({phrase}\)) {verbs} {padded}$"
         )
-        self.gloss_before = re.compile(
+        self.gloss_before = _cased(
             rf" (?:is|denotes|being) the {phrase}(?: \({padded}|,? (?:which |and |here )?(?:{verbs} )?{padded}(?<=to |at |as |is )|, )$"
         )
-        self.gloss_after = re.compile(
+        self.gloss_after = _cased(
             rf",? (?:is|denotes|being|ist|est|es) (?:the|die|der|das|la|le|el) ({phrase})(?=[,.;:]| (?:of|and|in|for|at|on|between|due|with)\b|$)"
         )
         self.value_for = _compiled(rf" {_any(rules['value_for'])} (?:\w{{3,}} ){{0,3}}")
@@ -73,7 +77,7 @@ class Cues:
         self.empty_name = _compiled(_any(rules["empty_names"]))
         self.names_after: dict[str, str] = rules["names_after"]
         self.measured_in = {unit: _compiled(_words(nouns)) for unit, nouns in rules["measured_in"].items()}
-        self.apparatus = re.compile(_any(rules["apparatus"]))
+        self.apparatus = _cased(_any(rules["apparatus"]))
         self.headers = {role: _compiled(_any(entries)) for role, entries in rules["headers"].items()}
 
 

@@ -3,11 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from ..units.flat import ITALIC, flatten
-
 _ITALIC_UNIT = re.compile(
     r"[0-9](?:\\[, ;]| |~)?(?:kg|[cmnk]m|m/s|k?Hz|[nm]M|eV|[np]F|k\\Omega|\\mu [mFsL])(?![a-z}_])[^$ ]{0,12}(?:\$| \\\\)"
 )
+_NOT_SYMBOLS = re.compile(r"(?:\\(?:mathrm|text|operatorname|begin|end)|_)\{[^{}]*\}|\\[A-Za-z]+|[^A-Za-z]")
 _VALUE_SIDE = re.compile(r"=[-0-9.,]+[^=+]{0,14}(?=\$\$|\\quad|\\\\)")
 
 
@@ -22,8 +21,7 @@ class Habits:
 
     @classmethod
     def of(cls, text: str, displays: list[str]) -> "Habits":
-        formulae = flatten(_VALUE_SIDE.sub("=", " ".join(displays)))
-        letters = {char for char, style in zip(formulae.text, formulae.styles, strict=True) if style == ITALIC}
+        letters = set(_NOT_SYMBOLS.sub("", _VALUE_SIDE.sub("=", " ".join(displays))))
         return cls(
             decimal_comma=uses_decimal_comma(text.replace("{,}", ",")),
             letters=frozenset(letters | set(re.findall(r"\$([A-Za-z])[$=]", text))),

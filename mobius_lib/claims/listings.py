@@ -8,6 +8,7 @@ from ..maths.names import plain_name
 from ..units import read_unit
 from .finding import Finding
 from .quantities import Quantity
+from .symbols import subscripted
 
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eEdD][-+−]?[0-9]{1,3})?[fL]?"
 _FACTOR = rf"(?:(?:\w+\.)?(?:pi|PI|M_PI)\b|{_NUMBER}(?: *(?:\*\*|\^) *-?[0-9]{{1,2}})?)"
@@ -49,7 +50,7 @@ def _assigned(text: str, assignment: re.Match[str], comment: str, is_argument: b
         if value is None or (is_argument and value in (0, 1, -1)) or (name in "ijk" and digits in ("0", "1")):
             continue
         quantity = Quantity(found.end() - len(digits), found.end(), value, code, printed, digits)
-        symbol = plain_name(name) if len(name) == 1 else name
+        symbol = plain_name(name) if len(name) == 1 else subscripted(name)
         label = described if described and described != printed.lower() else None
         yield Finding(quantity, assignment.start(), "=", symbol, label, 0.5 if is_argument else 0.7)
 

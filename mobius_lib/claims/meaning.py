@@ -22,17 +22,18 @@ def sentence_starts(text: str) -> list[int]:
     return [0, *(stop.end() for stop in _FULL_STOP.finditer(text))]
 
 
-def name_of(finding: Finding, flat: Flat, cues: Cues) -> str | None:
-    """The noun phrase before the statement: "period" in "the period of the motion is about 2 s"."""
+def name_of(finding: Finding, flat: Flat, since: int, cues: Cues) -> str | None:
+    """The noun phrase before the statement: "period" in "the period of the motion is about 2 s".
+
+    `since` is where the quantity before it ends.
+    """
     after = flat.text[finding.quantity.end :][:14].lstrip(" -")
     for word, name in cues.names_after.items():
         if finding.quantity.unit_printed and re.match(rf"{word}\b", after):
             return name
     if finding.symbol and (gloss := cues.gloss_after.match(flat.text, finding.quantity.end)):
         return _spelt(gloss[1].split())
-    lead = _lead_in(flat, finding.lead)
-    if re.search(r"= ?[^\s,]+,? ?(?:\(|and )?$", lead):
-        return None  # the unit of the value before
+    lead = _lead_in(flat, max(since if since <= finding.lead else 0, finding.lead - 140), finding.lead)
     if finding.symbol and (gloss := re.search(r" is the ([a-z -]+)", flat.text[finding.lead : finding.quantity.start])):
         return _spelt(re.split(r" (?:of|and|which|due) ", gloss[1])[0].split())
     clause = re.split(r"[.;:,=]|[0-9]+ ?\S*", lead.rstrip(" (:,~∼≈"))[-1]
@@ -58,7 +59,7 @@ def name_of(finding: Finding, flat: Flat, cues: Cues) -> str | None:
     rest = words[: len(words) - len(phrase)]
     while skipped and skipped[-1] != "of" and phrase and (owner := _before_preposition(rest, cues)):
         phrase, rest = owner
-    is_verb = phrase and is_apposed and re.search(r"(?:[^e]ed|ly|wn)$", phrase[-1])
+    is_verb = phrase and re.search(r"(?:[^e]ed|ly|wn)$", phrase[-1])
     return None if is_verb else _spelt(phrase)
 
 
@@ -66,9 +67,8 @@ def _spelt(phrase: list[str]) -> str | None:
     return " ".join(word if word.isupper() else word.lower() for word in phrase[-MAX_NAME_WORDS:]) or None
 
 
-def _lead_in(flat: Flat, at: int) -> str:
+def _lead_in(flat: Flat, start: int, at: int) -> str:
     """The words before a statement, without asides and lone symbols. A formula becomes an equals sign."""
-    start = max(0, at - 140)
     lead = ""
     for piece in re.finditer(f"{PROSE}+|[^{PROSE}]+", flat.styles[start:at]):
         text = flat.text[start + piece.start() : start + piece.end()]

@@ -17,6 +17,8 @@ _BRACKETED = re.compile(r" ?\[([^\]0-9][^\]]{0,15})\]| \(([^()0-9][^()]{1,15}|[m
 _ENDS_PHRASE = re.compile(r"[.,;:)\]]|$| (?:and|or|long|wide|thick|high|×|in (?:diameter|length))\b")
 _ALSO_WORDS = ("in", "as", "us", "am", "y", "u", "с", "г")
 _STRANGE = re.compile(r" ([^\W\d_]+(?:⁻?[¹²³⁴])?(?:[/·][^\W\d_]+(?:⁻?[¹²³⁴])?)*)(?![(_^])")
+_FACTOR = r"[^\W\d_⁰¹²³⁴-⁹]{1,12}(?:_\{[^{}]*\})?"
+_MORE_UNIT = re.compile(rf"(?:(?:/|·){_FACTOR}[⁻¹²³⁴]*| ?{_FACTOR}⁻[¹²³⁴])+(?<!/or)(?! ?=)")
 _WORD = re.compile(r" ([a-z]{4,})(?: |(?=/))")
 _ADJECTIVES = ("consecutive", "successive", "whole", "full", "further", "additional")
 # Set in italics these are still units, as no product of symbols is written so.
@@ -73,6 +75,9 @@ class Neighbours:
             found = self._in_italics(at, start, found)
         if found is None or self._is_something_else(at, start, found[1]):
             return None
+        if rest := _MORE_UNIT.match(text, found[1]):
+            # Converting only the part that we know would give a wrong number.
+            return Unit(annotation(text[start : rest.end()]), text[start : rest.end()], rest.end())
         printed = text[start : found[1]]
         return Unit("ms-1" if printed == "ms⁻¹" and self.habits.milliseconds else found[0], printed, found[1])
 

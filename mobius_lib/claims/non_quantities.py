@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ..units.flat import PROSE, Flat
+from ..units.flat import LETTERS, PROSE, Flat
 from .cues import Cues, ends_with
 
 if TYPE_CHECKING:
@@ -34,7 +34,9 @@ def pointer_end(flat: Flat, first: "Quantity", cues: Cues) -> int | None:
     is_prose = flat.styles[start] == PROSE
     if re.search(r"[_^]\{[^{}]*$", before):
         return text.find("}", start) + 1
-    if re.search(r"(?:[^\W\u2e80-\ud7ff]|[^\W\d_][-‐‑]|\w\.|\\)$", before) and not before.endswith(("-to-", "ca.")):
+    if re.search(rf"(?:[{LETTERS}0-9_⁰¹²³⁴-⁹]|[{LETTERS}][-‐‑]|\w\.|\\)$", before[-2:]) and not before.endswith(
+        ("-to-", "ca.")
+    ):
         return _word_end(text, start) if is_prose else start + 1
     if _GIVEN.search(before):
         return None
@@ -74,7 +76,7 @@ def is_apparatus(text: str, cues: Cues) -> bool:
 
 
 def _word_end(text: str, at: int) -> int:
-    return re.compile(r"[^\s,;=\u2e80-\ud7ff\uff00-\uffef]*").match(text, at).end()  # type: ignore[union-attr]
+    return re.compile(rf"[{LETTERS}!-+\--:<>-~‐–]*").match(text, at).end()  # type: ignore[union-attr]
 
 
 def is_quantity(flat: Flat, items: Sequence["Quantity"], cues: Cues) -> bool:

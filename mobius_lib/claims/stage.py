@@ -9,7 +9,7 @@ from ..artifacts.base import Output
 from ..artifacts.claims import Claim, Claims
 from ..artifacts.paper import Block, Section, TextBody
 from ..prompts import Skill
-from ..units.flat import Flat, flatten
+from ..units.flat import MATHS, Flat, flatten
 from .cues import Cues
 from .finding import Finding
 from .glossary import name_symbols
@@ -22,6 +22,10 @@ from .statements import StatementReader
 from .symbols import at_start, states_of, undotted
 from .tabular import read_table
 
+_HOLDS_VALUE = re.compile(
+    r"(?:[=<>$]|\\(?:approx|sim|simeq|equiv|[lg]eq?|in))(?:[-+ &(\[{]|\\(?:left|[dt]?frac|sqrt|[{,]))*(?:[0-9.]|\\pi)"
+    r"|[0-9]\}?(?:\\[, ]|\\mathrm|\\text|[kgcmn]m)"
+)
 _UNREAD = ("title", "heading", "reference", "margin")
 
 
@@ -77,6 +81,8 @@ class _PaperReader:
         """`carried` is the start of a sentence that runs on into this block."""
         if not (self.cues.any_number.search(block.text)) or is_apparatus(block.text, self.cues):
             return
+        if block.kind == "display" and not _HOLDS_VALUE.search(block.text):
+            return
         if block.kind == "figure-text" and not re.search(r"[=≈]|\\approx|[0-9]\$? ?\$?[a-zA-Z°%\\]", block.text):
             return
         source = f"{carried} {block.text}" if carried else block.text
@@ -90,9 +96,10 @@ class _PaperReader:
                 continue
             number = bisect_right(starts, quantity.start) - 1
             sentence = starts[number], starts[number + 1] if number + 1 < len(starts) else len(flat.text)
-            finding.name = (
-                previous.name if previous and previous.lead == finding.lead else name_of(finding, flat, self.cues)
-            )
+            if previous and previous.lead == finding.lead:
+                finding.name = previous.name
+            else:
+                finding.name = name_of(finding, flat, previous.quantity.end if previous else 0, self.cues)
             previous = finding
             kind = type_of(finding, flat.text, sentence, in_results and block.kind != "figure-text", self.cues)
             quote = quoted_span(flat, sentence, finding)
@@ -171,7 +178,7 @@ def _caption_near(blocks: list[Block], at: int) -> str:
 
 def _balanced(source: str, start: int, end: int) -> str:
     """The text between, widened so as not to cut a formula."""
-    for maths in re.finditer(r"\\\$|\$\$.+?\$\$|\$(?:\\.|[^$\\])+\$", source):
+    for maths in MATHS.finditer(source):
         if maths.start() < start < maths.end():
             start = maths.start()
         if maths.start() < end < maths.end():

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import cast
 
 from ..units import dimension
-from ..units.flat import PROSE, Flat
+from ..units.flat import LETTERS, PROSE, Flat
 from .cues import Cues, ends_with
 from .finding import Finding, Relation
 from .habits import Habits
@@ -111,6 +111,9 @@ class StatementReader:
             run = self.scanner.with_unit_at(run, closing.end())
             if not run.items[-1].unit_printed and self.opens_expression(closing.end()):
                 return []
+        elif self._is_two_statements(run):
+            first, second = (self.scanner.quantity_at(item.start) or item for item in run.items)
+            return [*self._related(Run([first]), sign), *self._made(Run([second]), [[]], "=", second.start, None)]
         sides = self._sides(sign.start(), relation)
         lead = sides[-1][0] if sides else sign.start()
         names = [name for side in sides if (name := self._name(*side))]
@@ -136,6 +139,16 @@ class StatementReader:
         if relation not in ("=", "~") and is_trivial and run.items[0].value == 0:
             return []  # a sign
         return list(self._made(run, groups, relation, lead, 0.95 if any(groups) else None))
+
+    def _is_two_statements(self, run: Run) -> bool:
+        """In "b = 0.5, 100 steps" and "a = 4 mm, 2 m from the screen", the second number starts something else."""
+        if len(run.items) != 2 or run.is_range or not self._is_prose(run.items[1].start - 1):
+            return False
+        word = re.compile(r" ([a-z]+)").match(self.text, run.end)
+        if word is None or word[1] == "respectively":
+            return False
+        is_comma = self.text[run.items[0].end : run.items[1].start].strip() == ","
+        return is_comma or word[1] in ("other", "more") or not self.cues.name_break.fullmatch(word[1])
 
     def _is_vector(self, sides: list[tuple[int, int]]) -> bool:
         return bool(sides) and self.symbols.is_vector(*sides[0])
@@ -197,7 +210,7 @@ class StatementReader:
             end -= text.endswith((",", ")"), 0, end) and not self.symbols.mention_before(end)
             if is_linked and (mentions := self._mentions_before(end)):
                 return mentions if self._is_subject(mentions[0], marked, at) else []
-            word = re.search(r"(?:[^\W\d\u2e80-\ud7ff]+|[\u2e80-\ud7ff])$", text[max(0, end - 20) : end])
+            word = re.search(rf"(?:[{LETTERS}]+|[^\W\d])$", text[max(0, end - 20) : end])
             if word is None or not (self.cues.link.fullmatch(word[0]) or self.cues.padding.fullmatch(word[0])):
                 return []
             at, is_linked = end - len(word[0]), is_linked or self.cues.link.fullmatch(word[0]) is not None

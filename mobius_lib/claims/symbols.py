@@ -4,17 +4,20 @@ import re
 from typing import NamedTuple
 
 from ..maths.names import plain_name
-from ..units.flat import ITALIC, PROSE, Flat, flatten
+from ..units.flat import ITALIC, LETTERS, PROSE, Flat, flatten
 
 _MARKS = "\u0300-\u036f\u20d0-\u20ef"
-_LETTER = r"[^\W\d_⁰¹²³⁴-⁹\u2e80-\ud7ff]"
+_LETTER = f"[{LETTERS}]"
 _SCRIPT = r"(?:[_^]\{(?:[^{}]|\{[^{}]*\})*\}|[₀-₉]+|_\w+|[′*])"
 SYMBOL = re.compile(
     rf"(?P<name>(?:[Δδ∆] ?)?(?:\[\w{{1,6}}\]|{_LETTER}[{_MARKS}]*(?:{_LETTER}|[0-9]){{0,15}}?[{_MARKS}]*){_SCRIPT}*)"
-    rf"(?: ?\((?P<at>[^()]{{1,16}})\))?(?![\w{_MARKS}′](?<![\u2e80-\ud7ff]))"
+    rf"(?: ?\((?P<at>[^()]{{1,16}})\))?(?![{LETTERS}0-9_⁰¹²³⁴-⁹{_MARKS}′])"
 )
 _RATE = re.compile(r"\(?d(?P<of>[^/()]{1,12})\)?/\(?d[tτ]\)?(?:\((?:[tτ]=)?0\)|\|_\{(?:[tτ]=)?0\})")
+_AT_ZERO = re.compile(r"\|?([^|]{1,12})\|_\{[tτ]=0\}")
 _DOTS = {"\u0307": "'", "\u0308": "''", "\u20db": "'''", "′": "'"}
+_DIFFERENTIATES = re.compile(r"\\d{1,3}ot|\\partial|'|\\prime|(?:\\frac\{|/)(?:\\mathrm\{)?d")
+_GIVEN_A_NUMBER = re.compile(r"(?<=\})=-?[0-9.]+(?:$|[ ,;])")
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 _OPENING, _CLOSING = "([{⟨", ")]}⟩"
 _OPERATORS = "+-−–*/×·^√∂∇∑∫"
@@ -39,6 +42,9 @@ class SymbolReader:
         if rate := _RATE.fullmatch(self.text, start, end):
             base = self._plain(*rate.span("of"))
             return base and f"{base}'(0)"
+        if evaluated := _AT_ZERO.fullmatch(self.text, start, end):
+            base = self.name(*evaluated.span(1))
+            return base and at_start(base)
         found = SYMBOL.fullmatch(self.text, start, end)
         name = found and self._plain(*found.span("name"))
         if not found or not name or not found["at"]:
@@ -62,7 +68,7 @@ class SymbolReader:
         word = re.fullmatch(r"([A-Za-z][A-Za-z0-9]+)(?:_\{?(\w+)\}?)?", text)
         if word is None or (ITALIC in styles and len(word[1]) == 2 and word[1][0] != "d" and word[1].isalpha()):
             return None
-        return "_".join(filter(None, word.groups()))
+        return "_".join(filter(None, [subscripted(word[1]), word[2]]))
 
     def _point(self, printed: str) -> str | None:
         parts = []
@@ -92,19 +98,19 @@ class SymbolReader:
                 is_factor = styles[at - 1] != PROSE and re.search(r"(?:^|[^=0-9.,\-−])[0-9.]+ $", text[:at][-12:])
                 if at < 2 or not (is_operation or in_maths or is_factor or previous in "Δ∆"):
                     break
-            elif not depth and (char in ",;:⇒→•、，。：（\u200b" or char in RELATIONS or "\u2e80" <= char <= "\ud7ff"):
-                break
             elif (
-                not depth
-                and at < end
-                and styles[at - 1] == PROSE != styles[at]
-                and text[at] not in "_^(′"
-                and char not in "Δ∆"
-            ):
-                if char not in _OPERATORS:
-                    break
+                not depth and (char in ",;:⇒→•、，。：（\u200b" or char in RELATIONS or "\u2e80" <= char <= "\ud7ff")
+            ) or (not depth and at < end and self._opens_formula(at)):
+                break
             at -= 1
         return at
+
+    def _opens_formula(self, at: int) -> bool:
+        """Not so where the maths is only a script, as in a word processor's b$_{x}$."""
+        text, styles = self.text, self.flat.styles
+        return (
+            styles[at - 1] == PROSE != styles[at] and text[at] not in "_^(′" and text[at - 1] not in "Δ∆" + _OPERATORS
+        )
 
     def listed(self, start: int, end: int) -> list[str] | None:
         """The names in `(a, b, c)`, or in `(x, y)(0)`."""
@@ -143,6 +149,14 @@ class SymbolReader:
         return re.search(r"\\(?:vec|mathbf|boldsymbol|bm)\b", self.source[first:last]) is not None
 
 
+def subscripted(word: str) -> str:
+    """Typed without maths, x₀ is `x0`."""
+    parts = re.fullmatch(r"([a-z]+|[A-Z][a-z]+)([0-9])", word)
+    return (
+        f"{parts[1]}_{parts[2]}" if parts and (len(parts[1]) == 1 or SymbolReader.is_spelt_letter(parts[1])) else word
+    )
+
+
 def at_start(name: str) -> str:
     """`theta` is `theta(0)`, and `theta_dot` is `theta'(0)`."""
     marks = "".join("'" * max(1, len(mark) - 2) if mark != "prime" else "'" for mark in _marks(name))
@@ -160,12 +174,12 @@ def undotted(name: str) -> str:
 def states_of(displays: list[str]) -> frozenset[str]:
     """The symbols that these equations differentiate."""
     names = set()
-    for display in displays:
+    for display in filter(_DIFFERENTIATES.search, displays):
         flat = flatten(display)
         reader = SymbolReader(flat, display)
         dotted = re.finditer(rf"{_LETTER}(?:_\{{\w+\}})?[\u0307\u0308′]+(?:_\{{\w+\}})?", flat.text)
         over = re.finditer(r"[d∂][²³]?([^/()d∂ =+-]{1,12})\)?/\(?[d∂]", flat.text)
         for span in [*(found.span() for found in dotted), *(found.span(1) for found in over)]:
-            if name := reader.name(*span):
+            if not _GIVEN_A_NUMBER.match(flat.text, span[1]) and (name := reader.name(*span)):
                 names.add(undotted(name))
     return frozenset(names)

@@ -10,6 +10,8 @@ from .showing import SUPERSCRIPTS
 
 PROSE, UPRIGHT, ITALIC = "p", "u", "i"
 MAX_DEPTH = 40
+LETTERS = "A-Za-zªµÀ-ÖØ-öø-ɏΑ-ωϑϕϖϱϵА-яёħℓℏ\u2126\u212b"
+"""For a character class. Chinese and Japanese are left out, as they put no spaces between words."""
 
 _SIGNS = {
     "times": "×", "cdot": "·", "pm": "±", "mp": "∓", "approx": "≈", "simeq": "≈", "cong": "≈", "approxeq": "≈",
@@ -24,15 +26,28 @@ _SIGNS = {
     "ohm": "Ω", "micro": "μ", "textmu": "μ", "upmu": "μ", "bullet": "·", "lt": "<", "gt": ">", "div": "÷",
     ",": " ", ";": " ", ":": " ", " ": " ", "quad": " ; ", "qquad": " ; ", "\\": " ; ", "!": "",
 }  # fmt: skip
-_UPRIGHT_FONTS = frozenset("mathrm text textrm operatorname mbox mathsf mathtt textnormal texttt textbf".split())
-_OTHER_FONTS = frozenset("mathbf mathit boldsymbol bm mathcal mathbb mathfrak mathscr textit".split())
+_UPRIGHT_FONTS = {
+    "mathrm",
+    "text",
+    "textrm",
+    "operatorname",
+    "mbox",
+    "mathsf",
+    "mathtt",
+    "textnormal",
+    "texttt",
+    "textbf",
+}
+_OTHER_FONTS = {"mathbf", "mathit", "boldsymbol", "bm", "mathcal", "mathbb", "mathfrak", "mathscr", "textit"}
 _ACCENTS = {
     "dot": "\u0307", "ddot": "\u0308", "bar": "\u0304", "overline": "\u0304", "hat": "\u0302", "widehat": "\u0302",
     "tilde": "\u0303", "widetilde": "\u0303", "vec": "\u20d7", "mathring": "\u030a", "dddot": "\u20db",
 }  # fmt: skip
 _SILENT = re.compile(r"left|right|[bB]igg?[lrm]?|(?:display|text|script)style|nonumber|(?:no)?limits|rm")
+_ALIGNED = re.compile(r"= ?&|& ?(?:[=<>]|\\(?:approx|sim|equiv|[lg]e))")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
-_MATHS = re.compile(r"\\\$|\$\$(.+?)\$\$|\$((?:\\.|[^$\\])+)\$", re.DOTALL)
+_PLAIN_RUN = re.compile(r"[A-Za-z0-9=+\-()\[\].,/|<>]+")
+MATHS = re.compile(r"\\\$|\$\$(.+?)\$\$|\$((?:\\.|[^$\\])+)\$", re.DOTALL)
 _LOOKALIKES = str.maketrans("\u00a0\u2009\u202f\u2002\u2003\u2005\u2006\u200a◦∘＝", "        °°=")
 
 
@@ -75,6 +90,12 @@ class _Reader:
                 self.at += 1
                 if depth:
                     break
+            elif plain := _PLAIN_RUN.match(self.source, self.at, self.end):
+                chars += [
+                    (char, style if char.isalpha() else UPRIGHT, at, at + 1)
+                    for at, char in enumerate(plain[0], self.at)
+                ]
+                self.at = plain.end()
             else:
                 chars += self.item(style, depth)
         return chars
@@ -106,7 +127,10 @@ class _Reader:
         if token.isspace():
             return made(" ") if style == UPRIGHT else []
         if token[0] != "\\":
-            plain = {"~": " ", "&": "", "'": "′"}.get(token, token.translate(_LOOKALIKES))
+            if token == "&":
+                is_alignment = _ALIGNED.search(self.source, max(0, start - 2), self.at + 9)
+                return [] if is_alignment else made(" ; ")
+            plain = {"~": " ", "'": "′"}.get(token, token.translate(_LOOKALIKES))
             return made(plain, style if token.isalpha() else UPRIGHT)
         name = token[1:]
         if name in _UPRIGHT_FONTS or name in _OTHER_FONTS:
@@ -141,33 +165,39 @@ def _fenced(chars: list[_Char], made: Callable[[str], list[_Char]]) -> list[_Cha
     return chars if is_simple else [*made("("), *chars, *made(")")]
 
 
-def _gathered(chars: list[_Char]) -> Flat:
-    kept = [char for at, char in enumerate(chars) if char[0] != " " or not at or chars[at - 1][0] != " "]
-    if not kept:
-        return Flat()
-    text, styles, starts, ends = zip(*kept, strict=True)
-    return Flat("".join(text), "".join(styles), list(starts), list(ends))
+def _append(flat: Flat, chars: list[_Char]) -> Flat:
+    before = [(flat.text[-1:],), *chars]
+    if kept := [char for char, last in zip(chars, before, strict=False) if char[0] != " " or last[0] != " "]:
+        text, styles, starts, ends = zip(*kept, strict=True)
+        flat.text, flat.styles = flat.text + "".join(text), flat.styles + "".join(styles)
+        flat.starts += starts
+        flat.ends += ends
+    return flat
+
+
+def _append_prose(flat: Flat, source: str, start: int, end: int) -> None:
+    text = source[start:end] if source[start:end].isascii() else source[start:end].translate(_LOOKALIKES)
+    if "  " in flat.text[-1:] + text:
+        _append(flat, [(char, PROSE, at, at + 1) for at, char in enumerate(text, start)])
+        return
+    flat.text, flat.styles = flat.text + text, flat.styles + PROSE * len(text)
+    flat.starts += range(start, end)
+    flat.ends += range(start + 1, end + 1)
 
 
 def flatten_maths(latex: str) -> Flat:
-    return _gathered(_Reader(latex, 0, len(latex)).group(ITALIC))
+    return _append(Flat(), _Reader(latex, 0, len(latex)).group(ITALIC))
 
 
 def flatten(source: str) -> Flat:
     """Prose in which maths stands between dollar signs."""
-    chars: list[_Char] = []
-
-    def add_prose(start: int, end: int) -> None:
-        text = source[start:end].translate(_LOOKALIKES)
-        chars.extend(zip(text, PROSE * len(text), range(start, end), range(start + 1, end + 1), strict=True))
-
-    at = 0
-    for maths in _MATHS.finditer(source):
-        add_prose(at, maths.start())
+    flat, at = Flat(), 0
+    for maths in MATHS.finditer(source):
+        _append_prose(flat, source, at, maths.start())
         if maths.lastindex:
-            chars += _Reader(source, *maths.span(maths.lastindex)).group(ITALIC)
+            _append(flat, _Reader(source, *maths.span(maths.lastindex)).group(ITALIC))
         else:
-            chars.append(("$", PROSE, *maths.span()))
+            _append(flat, [("$", PROSE, *maths.span())])
         at = maths.end()
-    add_prose(at, len(source))
-    return _gathered(chars)
+    _append_prose(flat, source, at, len(source))
+    return flat

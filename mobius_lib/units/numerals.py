@@ -35,7 +35,7 @@ _VULGAR = {"½": 1 / 2, "⅓": 1 / 3, "⅔": 2 / 3, "¼": 1 / 4, "¾": 3 / 4, "�
 _MIXED = re.compile(r"([1-9][0-9]?)(?: ([1357])/(2|4|8|16)(?= in)| ?([½⅓⅔¼¾⅛]))")
 _SCALE_WORD = re.compile(r"[ -](thousand|million|billion|trillion)\b")
 _SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
-_OPERATOR = re.compile(r"/(?=[0-9π√(])| / (?=[0-9])| ?[×·*] ?(?=[π√])| ?(?=π)|(?=√)")
+_OPERATOR = re.compile(r"/(?=[0-9π√(])| / (?=[0-9])| ?[×·*] ?(?=[π√])|(?<=π) ?[×·] ?(?=[0-9])| ?(?=π)|(?=√)")
 
 
 @dataclass(frozen=True)

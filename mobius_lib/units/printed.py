@@ -3,14 +3,14 @@
 import re
 from typing import NamedTuple
 
-from .flat import flatten_maths
+from .flat import LETTERS, flatten_maths
 from .spellings import COUNTED, PHRASES, symbols, words
 from .ucum import is_valid, terms
 
 PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺−–", "0123456789-+--")
 MAX_FACTORS = 8
 
-_LETTER = r"[^\W\d_⁰¹²³⁴-⁹\u2e80-\ud7ff]"
+_LETTER = f"[{LETTERS}]"
 _PHRASE = re.compile(f"(?i:{'|'.join(map(re.escape, sorted(PHRASES, key=len, reverse=True)))})(?!{_LETTER})")
 _ATOM = re.compile(
     r"μ_\{B\}|[MRL](?:_\{(?:[⊙⊕]|sun|Jup)\}|[⊙☉⊕])|(?:wt|at|vol|mol|mass)\.?%|a\.u\.|A\.U\.|r\.p\.m\.|light-years?"
@@ -22,10 +22,8 @@ _POWER = re.compile(
 _ROOT = re.compile(r"\^\{[-−]?\d/\d\}")
 _JOINT = re.compile(r" ?(/|∕|per\b) ?|( ?[·⋅∙•*×] ?|[.-])|( ?)")
 _SHAPE = re.compile(r"(square|sq\.?|cubic) ")
-# After a space, these are more often words or symbols than a further factor.
-_LOOSE = frozenset(
-    "a A as in In am us at u y d t l M B C F G H L P S T U h g mi ha Ma au ft gal mag ev cc μ с г".split()
-)
+# After a space and with no negative power, any other is more often a word or a symbol than a further factor.
+_FOLLOWERS = re.compile(r"[mcknμ]?m|[mμn]?s|K|kg|mol|N|V|Pa|rad|sr|Ω|[kMG]?eV|J|W|Hz|Mpc|yr|°C")
 _GLUED = ("kg", "km", "cm", "mm", "mol", "rad", "Pa", "eV", "Hz", "W", "J", "N", "K", "V", "A", "C", "g", "m", "s")
 
 
@@ -63,8 +61,12 @@ def _factors(text: str, at: int, in_compound: bool) -> list[_Factor]:
         return []
     printed, end = atom[0], atom.end()
     code = PHRASES[printed.lower()] if phrase else _code(printed)
+    if printed == "c" and text[:at].endswith("eV/"):
+        code = "[c]"
     power, raised = (3 if shape[1] == "cubic" else 2) if shape else 1, None
-    if (code not in ("%", "Cel", "'", "''") and printed not in ("°", "º")) or (code == "Cel" and text.startswith("⁻¹", end)):
+    if (code not in ("%", "Cel", "'", "''") and printed not in ("°", "º")) or (
+        code == "Cel" and text.startswith("⁻¹", end)
+    ):
         raised = _POWER.match(text, end)
     if raised and raised[4] and _is_range(text, raised, printed):
         raised = None
@@ -129,8 +131,8 @@ def _carries_on(text: str, factor: _Factor, previous: _Factor) -> bool:
         return False
     if factor.power < 0:
         return True
-    is_word = factor.printed not in symbols()
-    return factor.printed not in _LOOSE and not is_word and previous.printed in symbols() and previous.code != "deg"
+    is_follower = _FOLLOWERS.fullmatch(factor.printed) or (factor.raised and factor.printed in symbols())
+    return bool(is_follower) and previous.printed in symbols() and previous.code != "deg"
 
 
 def _written(above: list[_Factor], below: list[_Factor]) -> str:

@@ -34,7 +34,7 @@ MHz Mhz | GHz Ghz | eV ev | kV KV kv | mV mv | kW KW | kJ KJ | kPa KPa | MPa Mpa
 {R_earth} R⊕ R_{⊕} | {M_jup} MJup M_{Jup} | {R_jup} RJup R_{Jup} | C.m Cm | N.m Nm | Pa.s Pas | mPa.s mPas | N.s Ns | J.s Js
 N.m.s Nms | N.mm Nmm | kN.m kNm | mN.m mNm | kg.m kgm | eV.s eVs | V.s Vs | Ohm.m Ωm | Ohm.cm Ωcm | m[Hg] mHg
 um μ | V Vpp Vrms VDC Vdc | mV mVpp | /min bpm | g/m2 gsm | cm3/min sccm | U U | kg kilo kilos
-A AT | mmol mmols | mol mols | ku kD | {mu_B} μB µB μ_{B} | {EUR} € | {GBP} £
+mmol mmols | mol mols | ku kD | {mu_B} μB µB μ_{B} | {EUR} € | {GBP} £
 m м | cm см | mm мм | km км | nm нм | um мкм | kg кг | g г | s с | ms мс | min мин | Hz Гц | kHz кГц | N Н | J Дж
 W Вт | V В | Ohm Ом | Pa Па | K К | eV эВ | rad рад
 """
@@ -56,7 +56,10 @@ _WORD_PREFIXES = {
     "femto": "f", "pico": "p", "nano": "n", "micro": "u", "mikro": "u", "milli": "m", "mili": "m", "centi": "c",
     "centí": "c", "zenti": "c", "kilo": "k", "kiló": "k", "mega": "M", "giga": "G", "tera": "T",
 }  # fmt: skip
-_TAKES_WORD_PREFIX = frozenset("m g L s K A V W J N Pa Hz Ohm F H T G eV mol rad pc bar cal By bit P mol/L".split())
+_TAKES_WORD_PREFIX = {
+    "m", "g", "L", "s", "K", "A", "V", "W", "J", "N", "Pa", "Hz", "Ohm", "F", "H", "T", "G", "eV", "mol", "rad",
+    "pc", "bar", "cal", "By", "bit", "P", "mol/L",
+}  # fmt: skip
 
 PHRASES = {
     "degrees celsius": "Cel", "degree celsius": "Cel", "degrees centigrade": "Cel", "degrees c": "Cel", "deg c": "Cel",
@@ -65,7 +68,7 @@ PHRASES = {
     "light years": "[ly]", "light year": "[ly]", "electron volts": "eV", "astronomical units": "AU",
     "million years": "10*6.a", "billion years": "10*9.a", "arb. units": "{arb}", "arc seconds": "''", "arc minutes": "'", "seconds of arc": "''", "arc sec": "''", "wt %": "%",
     "wt. %": "%", "at. %": "%", "vol %": "%", "mol %": "%", "weight percent": "%", "weight %": "%", "° c": "Cel",
-    "o c": "Cel", "gew-%": "%", "gew.-%": "%", "µ b": "{mu_B}", "μ b": "{mu_B}", "° f": "[degF]", "º c": "Cel", "m ⊙": "{M_sun}", "r ⊙": "{R_sun}", "l ⊙": "{L_sun}", "m ⊕": "{M_earth}",
+    "at/cm": "A/cm", "at/m": "A/m", "o c": "Cel", "gew-%": "%", "gew.-%": "%", "µ b": "{mu_B}", "μ b": "{mu_B}", "° f": "[degF]", "º c": "Cel", "m ⊙": "{M_sun}", "r ⊙": "{R_sun}", "l ⊙": "{L_sun}", "m ⊕": "{M_earth}",
 }  # fmt: skip
 COUNTED = {"counts": "{count}", "cycles": "{cycle}", "frames": "{frame}", "samples": "{sample}", "beats": "{count}"}
 """Units only above a stroke: 30 frames/s has a unit, and 30 frames is a count."""

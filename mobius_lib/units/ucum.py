@@ -200,6 +200,7 @@ def _size(code: str) -> _Size | None:
     return size
 
 
+@lru_cache(maxsize=4096)
 def dimension(code: str) -> Dimension | None:
     """None where the unit is unknown, logarithmic or not UCUM. Angles have no dimension."""
     size = _size(code) if is_valid(code) else None
@@ -208,7 +209,11 @@ def dimension(code: str) -> Dimension | None:
 
 def si_unit(dimension: Sequence[Fraction | int]) -> str:
     """The one SI code of a dimension: a named unit where there is one, else a product of the bases."""
-    powers = tuple(map(Fraction, dimension))
+    return _si_unit(tuple(map(Fraction, dimension)))
+
+
+@lru_cache(maxsize=1024)
+def _si_unit(powers: tuple[Fraction | int, ...]) -> str:
     for name in DERIVED:
         if (size := _size(name)) and size.powers[:7] == powers:
             return name
@@ -216,7 +221,7 @@ def si_unit(dimension: Sequence[Fraction | int]) -> str:
     return ".".join(_raised(base, power) for base, power in order if power) or "1"
 
 
-def _raised(base: str, power: Fraction) -> str:
+def _raised(base: str, power: Fraction | int) -> str:
     if power.denominator != 1:  # UCUM has whole powers only
         return f"{{{base}^{power}}}"
     return base if power == 1 else f"{base}{power}"
@@ -251,8 +256,7 @@ def to_si(value: float, code: str, difference: bool = False) -> tuple[float, str
     size = _size(code)
     if size is None:
         return value, code
-    *powers, angle = size.powers
-    unit = si_unit(powers)
+    angle, unit = size.powers[7], _si_unit(size.powers[:7])
     if angle and unit in ("1", "s-1", "s-2"):
         name = "sr" if angle == 2 else _raised("rad", Fraction(angle))
         unit = name if unit == "1" else f"{name}.{unit}"

@@ -3,7 +3,7 @@
 # Between a symbol and its value stands at least one link, among any padding: "k was then set to 3".
 links:
   - is|are|was|were|be|being|equals?|equalled|to|of|at|as|becomes?|takes?|has|have|had|amounts?|measures?|remains?
-  - ranges?|ranging|var(?:y|ies|ied|ying)|from|between
+  - ranges?|ranging|var(?:y|ies|ied|ying)|from|between|use|take|choose|setzen|wählen|verwenden
   - ist|sind|war|waren|beträgt|betragen|betrug|sei|seien|von|auf|zu|gleich|hat|haben|wird|werden|wurde|wurden
   - est|sont|était|vaut|valent|valant|égale?s?|à|de|es|son|era|fue|vale|valen|igual(?:es)?|a|en|é|são|foi|em
   - è|sono|pari|uguale|di|zijn|bedraagt|op|van|är|er|wynosi|равн[аоы]|равен|为|是|取
@@ -11,7 +11,7 @@ padding:
   - set|fixed|chosen|taken|kept|held|assumed|found|measured|estimated|given|selected|determined|calculated|computed
   - obtained|used|adjusted|increased|decreased|reduced|raised|lowered|changed|initiali[sz]ed|specified|defined|known
   - been|will|can|may|then|now|here|also|both|all|each|initially|always|again|thus|therefore|simply|just|exactly|only
-  - the|an|values?|constant|which|that|respectively|typically|usually|in|range|interval|turns|out|equal
+  - the|an|values?|constant|which|that|respectively|typically|usually|in|range|interval|turns|out|equal|we|wir
   - gesetzt|gewählt|den|der|wert|werte|jeweils|hier|fixée?s?|choisie?s?|prise?s?|la|une?|valeurs?|respectivement
   - se|fija|fijó|toma|el|valor(?:es)?|respectivamente|o|um|il|valore|fissat[oaie]|gelijk|aan
 # "The mass m of the bob is 2 kg": an owner, then a verb.
@@ -41,6 +41,7 @@ initial_after:
 # After one of these the sentence has left the start.
 later:
   - until|reach\w*|ends?|ending|final\w*|settles?|converg\w+|arrives?|towards?|approach\w*|stops?|then|after|later|bis
+  - (?:[tτ] ?= ?(?:[1-9][0-9]*|0[.,][0-9]+))
 # Needed for "k to 3", "k at 3" and "3 for k" to give k a value.
 setters:
   - sets?|setting|fix(?:es|ed|ing)?|keep(?:ing)?|kept|hold(?:ing)?|held|tak(?:e|en|ing)|took|cho(?:ose|se|sen|osing)
@@ -55,7 +56,7 @@ adopted:
   - following|same|as in|(?:taken|adopted|taking|take|use|using) .{0,40}from|we (?:\w+ )?(?:used?|take|took|adopt\w*|set)
 # Just after a number, these credit it to others.
 credit_after:
-  - (?:reported|found|obtained|used|given|quoted|measured|estimated|predicted) (?:by|in) (?:\[|refs?\.?|(?-i:[A-Z][a-z]{3,}(?<!Table|igure|ction|ation|endix)))
+  - (?:reported|found|obtained|used|given|quoted|measured|estimated|predicted) (?:by|in) (?:\[[0-9]+|refs?\.?|(?-i:[A-Z][a-z]{3,}(?<!Table|igure|ction|ation|endix)))
   - in (?:earlier|previous|prior|the original) (?:work|stud\w+|papers?)|in the literature
 
 # The cue nearest before a number in its sentence gives its type.
@@ -65,6 +66,7 @@ types:
     - et al\.?|according to|literature|reported (?:by|in)|they (?:use|used|found|find|report|reported|obtain|obtained|took|chose|set)
     - (?:accepted|textbook|tabulated|published|handbook|their) (?:\w+ )?(?:values?|results?)|others|previously
     - (?:\[[0-9][0-9, –-]*\]|\((?:19|20)[0-9]{2}[a-z]?\)),? (?:\w+ly |have |has |had |who )?(?:use[sd]?|found|finds?|report(?:s|ed)?|obtain(?:s|ed)?|took|takes?|chose|gives?|gave|measured|estimated?|suggest(?:s|ed)?|quotes?|assumed?|adopt(?:s|ed)?|sets?)
+    - ^in (?:refs?\.? ?)?\[[0-9][0-9, –-]*\]
     - frühere\w* (?:arbeit\w*|studie\w*)|literaturwert\w*|laut|travaux (?:antérieurs|précédents)|selon|trabajos? (?:anterior|previo)\w*|según
   parameter:
     - we (?:\w+ )?(?:use[d]?|set|take|took|choose|chose|fix(?:ed)?|assumed?|adopt(?:ed)?|consider(?:ed)?|keep|kept|pick(?:ed)?|select(?:ed)?|employ(?:ed)?|start(?:ed)?|integrated?|ran|run|var(?:y|ied)|simulated?|follow)
@@ -98,6 +100,7 @@ name_breaks:
   - we|i|it|they|one|you|there|here|also|only|now|just|very|more|most|less|least|again|respectively|e\.g|i\.e|namely|say|however
   - use[sd]?|using|set|sets|setting|take[sn]?|took|taking|choose|chosen?|choosing|let|get|gets|got|gives?|giving|gave|given|yields?|yielding
   - finds?|found|obtain(?:s|ed)?|shows?|shown|showing|assume[sd]?|assuming|consider(?:s|ed|ing)?|fix(?:es|ed|ing)?|reach(?:es|ed)?|keep|kept|see|note|means|becomes?|requires?|follows?|continues|integrate|start(?:s|ed|ing)?|contains?|includes?|needs?
+  - wähl\w+|setz\w+|verwend\w+|\w{3,}ons(?<!ions|tons|rons)|\w{2,}amos|os|as|anfangs\w+
   - der|die|das|den|dem|des|eine?[mnrs]?|und|mit|von|für|bei|ist|sind|wir|le|la|les|une?|et|avec|de|du|est|nous|el|los|las|una|y|con|es|para|il|di|e|o|um|uma|com|da|het|een
 # These say nothing of what was measured.
 empty_names:
