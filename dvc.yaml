@@ -196,6 +196,7 @@ stages:
     - mobius_lib/units
     - mobius_lib/errors.py
     - mobius_lib/prompts/__init__.py
+    - mobius_lib/prompts/v1/check
     - requirements.lock
     params:
     - engine

@@ -6,7 +6,7 @@ from ..errors import EnvironmentFailure, MobiusError
 from ..store import Store, digest, key_of
 from ..store.disk import locked, read_if_there, write_atomically
 from .declaration import STAGES, TABLES
-from .fingerprint import PACKAGE, fingerprint
+from .fingerprint import fingerprint
 from .folder import MANIFEST, VERIFICATION, paper_folders, writing_out
 from .worker import Worker, WorkerDied
 
@@ -63,14 +63,11 @@ def _restore(out: Path, store: Store, key: str, present: dict[str, str]) -> bool
 
 def _write(folders: list[Path], out: Path) -> None:
     try:
-        if (PACKAGE / "tables/stage.py").exists():
-            from ..tables.stage import run
+        from ..render.index import write_index
+        from ..tables.stage import run
 
-            run(folders, out)
-        if (PACKAGE / "render/index.py").exists():
-            from ..render.index import write_index
-
-            write_index(folders, out)
+        run(folders, out)
+        write_index(folders, out)
     except Exception as error:
         if isinstance(error, MobiusError) or (isinstance(error, OSError) and not isinstance(error, FileNotFoundError)):
             raise

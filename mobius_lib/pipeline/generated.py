@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+from ..tables.dictionary import data_dictionary
 from .project import pipeline_files
 from .schemas import schema_files
 
 
 def generated_files() -> dict[str, str]:
-    return pipeline_files(in_checkout=True) | schema_files()
+    return pipeline_files(in_checkout=True) | schema_files() | {"docs/tables.md": data_dictionary()}
 
 
 if __name__ == "__main__":

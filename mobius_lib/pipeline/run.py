@@ -13,7 +13,6 @@ from ..errors import UsageError
 from .corpus import write_corpus
 from .corrections import Corrections
 from .declaration import REPLIES, STAGE_NAMES, STAGES, TABLES, USAGE, Stage
-from .fingerprint import parameters
 from .folder import is_free, prepare, publish
 from .job import Job, Setup
 from .papers import Pdf, find_pdfs, name_pdfs
@@ -119,9 +118,6 @@ def _one_copy_at_a_time(work: Callable[[Pdf], PaperResult], pdfs: list[Pdf]) -> 
 def _run_paper(setup: Setup, stages: tuple[Stage, ...], out: Path, watcher: Watcher, pdf: Pdf) -> PaperResult:
     job = Job(pdf, setup, recorded_in=out / pdf.name / REPLIES)
     for stage in stages:
-        if not parameters(stage, "stage"):  # TEMPORARY
-            stages = stages[: max(1, stages.index(stage))]
-            break
         watcher.working(pdf.name, stage.name)
         job.advance(stage)
     job.conclude(stages[-1].name)

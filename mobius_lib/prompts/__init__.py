@@ -1,10 +1,10 @@
 """Prompt versions: folders of data that hold each skill's prompts and its offline rules.
 
-A user's version is laid over the built-in one, so it needs only the files, or the top-level YAML keys, that differ.
+A user's version is laid over the built-in one, so it needs only the files, or the YAML keys, that differ.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +27,9 @@ class Skill:
 
     @cached_property
     def rules(self) -> dict[str, Any]:
-        """The top-level keys of every YAML file in the folder. A later file wins."""
+        """Every YAML file in the folder, merged. Mappings add up, and for anything else a later file wins."""
         tables = [_read_rules(text, name) for name, text in self.files.items() if name.endswith(".yaml")]
-        return {key: value for table in tables for key, value in table.items()}
+        return reduce(_merged, tables, {})
 
     def prompt(self, name: str) -> str:
         return self.files[f"{name}.md"]
@@ -66,6 +66,12 @@ def load_skill(stage: str, version: str = BASE_VERSION, user_folder: Path = USER
         if name.endswith(".yaml"):
             _read_rules(text, str(folder / stage / name))
     return Skill(stage, folder.name, {name: text for name, text in base.items() if name not in edited} | edited)
+
+
+def _merged(under: Any, over: Any) -> Any:
+    if isinstance(under, dict) and isinstance(over, dict):
+        return under | {key: _merged(under.get(key), value) for key, value in over.items()}
+    return over
 
 
 def _read_folder(folder: Path) -> dict[str, str]:
