@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from mobius_lib.artifacts.base import Box
 from mobius_lib.artifacts.paper import Block, BlockKind, Equation, Line
 
-from .confidence import confidence_of
+from .confidence import bars_in, confidence_of
 from .displays import find_displays
 from .formula.fold import fold
-from .formula.nodes import leaves
-from .formula.rows import rows_of
+from .formula.nodes import kind_of, leaves
+from .formula.rows import Row, rows_of
 from .layout import Placed, Style, place
 from .page import Glyph, Page, Rule, box_of, centred_in, rounded_box
 from .paragraphs import kind_of_paragraph, listing_lines, split_paragraphs
@@ -29,27 +29,44 @@ class Passage:
 
 
 def read_body(page: Page, glyphs: Sequence[Glyph], rules: Sequence[Rule], style: Style) -> list[Passage]:
-    lines = place(rows_of(fold(glyphs, rules)), page, style)
-    displayed = find_displays(lines, style)
+    lines = place(_parted(rows_of(fold(glyphs, rules)), rules), page, style)
+    pictures = [d for d in page.drawings if 50 < d.y1 - d.y0 < 0.8 * page.height and d.x1 - d.x0 > 50 and not d.white]
+    displayed = find_displays(lines, style, pictures[:50])
     passages = []
     for is_display, run in groupby(lines, key=displayed.__contains__):
         if is_display:
-            passages += [_display(display, page, lines) for display in group_rows(list(run))]
+            passages += [_display(display, page, lines, rules) for display in group_rows(list(run))]
         else:
             passages += [_paragraph(rows, page, style) for rows in split_paragraphs(list(run), style)]
     return passages
+
+
+def _parted(rows: list[Row], rules: Sequence[Rule]) -> list[Row]:
+    """Part the rows that cross the wall of a frame, which is no table if it has come this far."""
+    walls = [rule for rule in rules if not rule.horizontal and rule.y1 - rule.y0 > 12][:300]
+    parted = []
+    for row in rows:
+        cuts = sorted(wall.x0 for wall in walls if row.x0 < wall.x0 < row.x1 and wall.y0 < row.y0 and row.y1 < wall.y1)
+        cells = [[a for a in row.atoms if start <= a.x < end] for start, end in pairwise([-1e9, *cuts, 1e9])] if cuts else []
+        cells = [cell for cell in cells if cell]
+        if len(cells) < 2 or [kind_of(atom) for atom in cells[-1]] == ["label"]:
+            parted.append(row)
+        else:
+            parted += [part for cell in cells for part in rows_of(cell)]
+    return parted
 
 
 def _block(kind: BlockKind, page: Page, box: Box, text: str, lines: list[Line]) -> Block:
     return Block(id="", kind=kind, page=page.number, bbox=rounded_box(box), text=text, lines=lines)
 
 
-def _display(display: Display, page: Page, lines: Sequence[Placed]) -> Passage:
+def _display(display: Display, page: Page, lines: Sequence[Placed], rules: Sequence[Rule]) -> Passage:
     latex, atoms, own = display.latex(), display.atoms, display.lines
     box = box_of(atoms)
     others = [line.row for line in lines if line not in own and line.row.y0 < box[3] and line.row.y1 > box[1]]
     strays = sum(centred_in(glyph, box) for row in others for glyph in leaves(row.atoms) if row.atoms != [display.label])
-    confidence = confidence_of(latex, atoms, strays)
+    bars = sum(rule.horizontal and box[0] - 1 < rule.x0 and rule.x1 < box[2] + 1 and box[1] < rule.y0 < box[3] for rule in rules)
+    confidence = confidence_of(latex, atoms, strays + max(bars - bars_in(latex), 0))
     equation = Equation(
         id="",
         latex=latex,

@@ -17,6 +17,11 @@ _SIGNS_OF_TROUBLE = (
 )
 
 
+def bars_in(latex: str) -> int:
+    """The most rules that the formula can account for."""
+    return len(re.findall(r"\\(?:frac|sqrt|overline|underline|bar|_)", latex)) + 2 * latex.count("brace{")
+
+
 def confidence_of(latex: str, atoms: Sequence[Glyph], strays: int = 0) -> float:
     """`strays` counts the glyphs and rules inside the formula's box that are no part of it."""
     glyphs = leaves(atoms)

@@ -10,6 +10,7 @@ from .formula.rows import Row
 from .formula.symbols import COMPARISONS, FUNCTIONS, OTHER_FUNCTIONS
 from .inline import maths_spans
 from .layout import Placed, Style, placed_row
+from .page import Drawing
 from .tokens import Kind, is_ideograph
 
 _ITEM = re.compile(r"[•◦▪■●‣·∙–—\-*]|\d{1,2}[.)]|\(?[a-z]\)|\([ivx]+\)|\[\d+\]")
@@ -26,10 +27,13 @@ class _Content:
     opens_with_a_word: bool
 
 
-def find_displays(lines: list[Placed], style: Style) -> set[Placed]:
+def find_displays(lines: list[Placed], style: Style, pictures: Sequence[Drawing] = ()) -> set[Placed]:
     """The display rows. Each loses its number to `label`; a number alone on its row counts as a display row."""
     bare = [_without_label(line) for line in lines]
-    contents = [_content(line) if line and line.words < 14 and not line.is_code else None for line in bare]
+    contents = [
+        _content(line) if line and line.words < 14 and not line.is_code and not _titles_a_picture(line, pictures) else None
+        for line in bare
+    ]
     found: set[int] = set()
     for index, (line, content) in enumerate(zip(bare, contents, strict=True)):
         if line and content and _is_display(line, content, lines, index, found, style):
@@ -48,6 +52,15 @@ def find_displays(lines: list[Placed], style: Style) -> set[Placed]:
     for index in found:
         lines[index] = bare[index] or lines[index]
     return {lines[index] for index in found}
+
+
+def _titles_a_picture(line: Placed, pictures: Sequence[Drawing]) -> bool:
+    """Whether the row only gives values, such as `c = 0.5`, and stands right above or below a picture."""
+    row, reach = line.row, 1.8 * line.size
+    if line.label or not any(p.x0 < row.x1 and row.x0 < p.x1 and p.y0 - reach < row.y1 and row.y0 < p.y1 + reach for p in pictures):
+        return False
+    after = [b for a, b in pairwise(line.tokens) if a.kind is Kind.RELATION]
+    return all(token.kind is Kind.NUMBER or token.text == "−" for token in after) and not any(map(is_floating, row.atoms))
 
 
 def _labels(row: Row) -> list[Node]:
@@ -143,6 +156,12 @@ def _is_table_row(line: Placed, content: _Content, near: Sequence[Placed]) -> bo
     return not content.relation and has_cells and len(celled) > 1 and not any(token.kind is Kind.OPERATOR and token.spaced and token.gap < 0.8 for token in line.tokens[1:])
 
 
+def _label_below(line: Placed, following: Sequence[Placed]) -> Node | None:
+    """The number of a row that left no room for it."""
+    alone = [other for other in following if len(other.row.atoms) == 1 and other.is_full and _close(line, other)]
+    return next((label for other in alone for label in _labels(other.row)), None)
+
+
 def _is_terse(line: Placed, content: _Content) -> bool:
     """Whether a row has a formula's brackets, commas or relation, and no phrase."""
     tokens = line.tokens
@@ -158,12 +177,13 @@ def _is_display(line: Placed, content: _Content, lines: Sequence[Placed], index:
     above = _gap(lines[index - 1], line, style) if index else 9
     below = _gap(line, lines[index + 1], style) if index + 1 < len(lines) else 9
     centred = abs(indent - spare) < 1.0 and min(indent, spare) > 0.3
-    if centred and 0.8 < min(above, below) <= max(above, below) < 9 and _is_terse(line, content):
+    if centred and 0.5 < min(above, below) < 9 and 0 < index < len(lines) - 1 and _is_terse(line, content):
         return True
     if not (content.maths or content.relation):
         return bool(line.label) and index - 1 in found and line.tokens[0].kind is Kind.OPERATOR
-    if line.label and line.label.x > row.x0:
-        room = (line.label.x0 - row.x1) / size
+    label = line.label or _label_below(line, lines[index + 1 : index + 2])
+    if label and label.x > row.x0:
+        room = (label.x0 - row.x1) / size
         if content.words <= 2 or (indent > 0.5 and room > 1.2) or room > 3 or (content.maths > content.letters and above > 0.2):
             return room > 0.9 or not _carries_on_prose(line, lines, index, found, style)
     if _is_item(line) or _carries_on_prose(line, lines, index, found, style) or _is_table_row(line, content, lines[max(index - 1, 0) : index + 2]):
@@ -173,9 +193,10 @@ def _is_display(line: Placed, content: _Content, lines: Sequence[Placed], index:
     apart = above > 0.25 and below > 0.25
     if not content.words:
         if content.relation and content.maths >= 3:
-            runs_on = spare < 1 and indent < 2.6 and below < 0.2 and index + 1 < len(lines) and lines[index + 1].words > 0
+            at_column_top = above == 9 and indent < 0.3 and not row.main.face.font.startswith("Cambria")
+            runs_on = (spare < 1 or at_column_top) and indent < 2.6 and below < 0.2 and index + 1 < len(lines) and lines[index + 1].words > 0
             return not runs_on and (indent > 0.5 or above > 0.2 or not lines[index - 1].is_full or index - 1 in found)
-        return (centred or (apart and indent > 2.6 and content.maths > 5)) and (above > 0.1 or index - 1 in found)
+        return (centred or (below > 0.2 and indent > 1.6 and content.maths > 5)) and (above > 0.1 or index - 1 in found or (below > 0.25 and not lines[index - 1].is_full))
     if centred and indent > 1 and (apart or index - 1 in found or above > 0.25 and content.maths > content.letters):
         return content.relation or content.maths > content.letters / 2
     if content.opens_with_a_word and indent < 3.2:

@@ -222,7 +222,7 @@ class _Paragraph:
             return False
         if "/" in (a.text, b.text) and a.spaced == b.spaced:
             return True
-        tight = b.gap < _THIN_SPACE or (b.gap < 0.34 and a.face.maths and b.face.maths and b.face.font.startswith("Cambria") and b.text != "(")
+        tight = b.gap < _THIN_SPACE or (b.gap < 0.34 and a.face.maths and b.face.maths and b.face.font.startswith("Cambria") and b.text != "(" and a.text != "")
         return (tight and not (b.text == "(" and b.gap > 0.19)) or (self._is_function(left + 1) and a.kind is not Kind.NUMBER and b.gap < 0.3)
 
     def _parts_a_list(self, index: int) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from .formula.latex import joined, latex_of
-from .formula.nodes import Node, axis, by_x, kind_of
+from .formula.nodes import Node, axis, by_x
 from .formula.symbols import ARROWS, CLOSERS, OPENERS, OPERATORS, RELATIONS
 from .layout import Placed
 from .page import Glyph
@@ -121,6 +121,9 @@ def _give_label(displays: list[Display], label: Node) -> None:
 
 def _share_labels(displays: list[Display]) -> list[Display]:
     """Unnumbered rows join the numbered row that they are aligned with, or failing that one another."""
+    is_word = all(display.lines[0].row.main.face.font.startswith("Cambria") for display in displays)
+    if is_word and sum(bool(display.label) for display in displays) != 1:
+        return displays  # Each row there is a paragraph of its own, and any alignment is chance.
     clusters = [displays[:1]] if displays else []
     for upper, lower in pairwise(displays):
         if _aligned(upper.statements[-1], lower.statements[0]) or _is_stacked(upper, lower):
@@ -134,8 +137,7 @@ def _is_stacked(upper: Display, lower: Display) -> bool:
     """Centred rows that are set as close as an array's, of which one at most has a number."""
     a, b = upper.lines[-1], lower.lines[0]
     close = 0 < b.baseline - a.baseline and b.row.y0 - a.row.y1 < 0.9 * b.size
-    is_word = any(atom.face.font.startswith("Cambria") or kind_of(atom) == "grid" for atom in b.row.atoms)
-    return close and not is_word and not (upper.label and lower.label) and abs(a.row.x0 + a.row.x1 - b.row.x0 - b.row.x1) < b.size
+    return close and not (upper.label and lower.label) and abs(a.row.x0 + a.row.x1 - b.row.x0 - b.row.x1) < b.size
 
 
 def _merged(cluster: list[Display]) -> list[Display]:

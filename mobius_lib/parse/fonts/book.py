@@ -39,13 +39,13 @@ class Font:
 
     @cached_property
     def _is_cambria_math(self) -> bool:
-        if "cambriamath" in self.name.lower().replace(" ", "").replace("-", ""):
-            return True
-        return self.name.startswith(("CIDFont", "Cambria")) and all(
-            abs(mupdf.fz_advance_glyph(self.handle, gid, 0) - advance) < 0.002
+        """Whether this is Cambria Math with the glyph ids that it was made with, whatever it is called."""
+        if self.handle.m_internal.glyph_count <= cambria.FIRST_FORMULA_GLYPH:
+            return False
+        return cambria.is_named(self.name) or all(
+            gid < self.handle.m_internal.glyph_count and abs(mupdf.fz_advance_glyph(self.handle, gid, 0) - advance) < 0.002
             for gid, advance in cambria.TELLTALE_ADVANCES.items()
-            if gid < self.handle.m_internal.glyph_count
-        ) and self.handle.m_internal.glyph_count > max(cambria.TELLTALE_ADVANCES)
+        )
 
     def _ink(self, gid: int) -> tuple[float, float, float, float]:
         identity = mupdf.FzMatrix()

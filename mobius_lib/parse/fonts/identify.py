@@ -47,7 +47,7 @@ def identify(glyph: Evidence) -> Face:
 
 def _by_family(glyph: Evidence, named: str) -> str:
     if glyph.is_cambria_math:
-        return cambria.BY_ID.get(glyph.gid, "")
+        return cambria.BY_ID.get(glyph.gid, UNKNOWN if glyph.text == chr(glyph.gid) and glyph.gid > 255 else "")
     if glyph.font.startswith("Adv"):
         return families.publisher_character(glyph.font, glyph.name, named, glyph.ink)
     code = ord(glyph.text[0]) if glyph.text else 0
@@ -55,7 +55,7 @@ def _by_family(glyph: Evidence, named: str) -> str:
         return families.MT_EXTRA.get(code & 0xFF, UNKNOWN)
     if code >> 8 == 0xF0 and not named:
         return "•" if "ding" in glyph.font.lower() else families.SYMBOL.get(code & 0xFF, "")
-    if glyph.font.startswith("Calibri") and glyph.text in ("", UNKNOWN, chr(glyph.gid)):
+    if glyph.font.startswith("Calibri") and len(glyph.text) < 2 and glyph.advance > 0.5:
         return families.CALIBRI_LIGATURES.get(glyph.gid, "")
     if glyph.font.startswith("STIXMathCal") and 0xE22D <= code <= 0xE246:
         return chr(code - 0xE22D + ord("A"))

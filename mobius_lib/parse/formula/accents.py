@@ -9,11 +9,12 @@ from .nodes import Node, Sheet, by_x, kind_of, main_atom, middle, node_of, right
 from .stacks import row_against
 from .symbols import ACCENTS, COMBINING
 
+_ARROWS = {"←": "\\overleftarrow", "⟵": "\\overleftarrow", "↔": "\\overleftrightarrow"}
 _CEDILLAS = {"¸": "\u0327", "˛": "\u0328"}
 
 
 def attach_accents(sheet: Sheet) -> None:
-    marks = sheet.showing([*ACCENTS, "→", "⟶", "⇀"])
+    marks = sheet.showing([*ACCENTS, "→", "⟶", "⇀", "←", "⟵", "↔"])
     for mark in sorted(marks, key=lambda glyph: -glyph.y1):
         if mark not in sheet.atoms or (mark.char in "~^" and mark.y1 > mark.y - 0.4 * mark.size and not _lifted(sheet, mark)):
             continue
@@ -54,7 +55,7 @@ def _base_under(sheet: Sheet, marks: list[Glyph]) -> list[Glyph]:
     mark = marks[0]
     x0, _, x1, y1 = box_of(marks)
     size, centre = max(mark.size, 5), (x0 + x1) / 2
-    is_arrow = mark.char in "→⟶⇀"
+    is_arrow = mark.char in "→⟶⇀←⟵↔"
     reach = (0.2 if is_arrow else 0.42) * size
     under = [
         atom
@@ -99,7 +100,7 @@ def _group_drawn_after(sheet: Sheet, mark: Glyph, centre: float) -> list[Glyph]:
 
 
 def _attach(sheet: Sheet, marks: list[Glyph], base: list[Glyph]) -> None:
-    command, main = ACCENTS.get(marks[0].char, "\\vec"), main_atom(base)
+    command, main = ACCENTS.get(marks[0].char) or _ARROWS.get(marks[0].char, "\\vec"), main_atom(base)
     if len(base) > 1:
         wide = {"\\hat": "\\widehat", "\\tilde": "\\widetilde", "\\bar": "\\overline", "\\vec": "\\overrightarrow"}
         command = wide.get(command, command)

@@ -9,7 +9,7 @@ from .grids import Fences, gather_grid, pair_fences
 from .limits import attach_limits, limit_bases
 from .nodes import Node, Sheet, node_of, right
 from .pieces import join_pieces
-from .stacks import read_rule
+from .stacks import is_bar_of, read_rule
 
 _NUMBER = r"(?:[A-Z]{1,3}[.\-–]?)?\d{1,3}(?:[.\-–]\d{1,3}){0,2}(?:[.\-]?[a-z](?:[,\-–][a-z])?)?['′’*]?"
 _PREFIX = r"(?:Eqn?|Equation|EQ|eqn?|Ec|Gl|Éq)\.?"
@@ -38,7 +38,9 @@ def _fold_spans(sheet: Sheet, rules: list[Rule], braces: list[Node]) -> None:
     bases = limit_bases(sheet)
     spans: list[Rule | Node | Fences] = [*rules, *braces, *pair_fences(sheet)]
     unread: list[Rule] = []
-    for span in sorted(spans, key=_width):
+    signs = sheet.showing("√")
+    # A radical is as wide as its sign and its bar together.
+    for span in sorted(spans, key=lambda span: _width(span) + 3 * any(is_bar_of(sign, span) for sign in signs)):
         for base in bases:
             if span.x0 < base[0].x0 and base[-1].x1 < span.x1 and span.y0 - 40 < base[0].y < span.y1 + 40:
                 attach_limits(sheet, base)

@@ -8,7 +8,7 @@ from ..page import UNKNOWN, Glyph
 from .accents import split_accented
 from .nodes import Node, by_order, by_x, kind_of, main_atom, right
 from .rows import Term, rows_of, terms_of
-from .symbols import ACCENTS, BARS, CLOSERS, FUNCTIONS, GREEK, LATEX, OPENERS, OTHER_FUNCTIONS, RELATIONS
+from .symbols import ACCENTS, BARS, CLOSERS, FUNCTIONS, GREEK, LATEX, OPENERS, OPERATORS, OTHER_FUNCTIONS, RELATIONS
 
 _WORD_SPACE, _QUAD = 0.2, 0.85
 _DEEPEST = 40
@@ -38,7 +38,7 @@ def joined(pieces: Sequence[str]) -> str:
 def latex_of_terms(terms: Sequence[Term], depth: int = 0, *, lone_letters_are_symbols: bool = False) -> str:
     pieces: list[str] = []
     sized = _paired_delimiters(terms)
-    size = max(atom.size for term in terms for atom in term.atoms)
+    size = main_atom([atom for term in terms for atom in term.atoms]).size
     index = 0
     while index < len(terms):
         term = terms[index]
@@ -66,9 +66,15 @@ def _space(before: Term, term: Term, size: float) -> str:
         spaced_relation = any(t.base and t.base.char in RELATIONS - set("⇒⟹⇔⟺→⟶") | set("+−") for t in (before, term))
         after_comma = before.base and before.base.char in (",", ";")
         return "" if spaced_relation and not after_comma and (gap < 1.7 or _is_relation(before) or _is_relation(term)) else "\\quad "
+    if gap > 0.15 and term.base and term.base.spaced and term.base.char.isalpha() and not _is_sign(before):
+        return "\\,"  # A space typed in Word, as between a number and its unit.
     if gap > 0.13 and before.base and term.base and before.base.char.isdigit() and not before.sub + before.sup:
         return "\\," if term.base.char.isdigit() or _is_upright(term.base) else ""
     return ""
+
+
+def _is_sign(term: Term) -> bool:
+    return bool(term.base and (term.base.char in RELATIONS or term.base.char in OPERATORS or term.base.char in OPENERS))
 
 
 def _is_relation(term: Term) -> bool:

@@ -9,6 +9,8 @@ from ..page import Boxed, Glyph, box_of
 
 AXIS = 0.26
 """The height of a fraction bar above the baseline, in ems."""
+SMALLER = 0.85
+"""The most that a script can be of its base's size."""
 
 by_order = attrgetter("order")
 by_x = attrgetter("x")
@@ -66,14 +68,30 @@ def is_floating(atom: Glyph) -> bool:
     return atom.kind in ("fraction", "big", "grid")
 
 
+def is_oversized(atom: Glyph) -> bool:
+    return isinstance(atom, Node) and (atom.kind == "big" or (atom.kind == "limits" and is_floating(atom)))
+
+
+def _letter_inside(bracket: Glyph, atoms: Sequence[Glyph], size: float) -> Glyph | None:
+    """In a script, TeX takes a bracket that must grow from the font of the size above, and centres it."""
+    level = [atom for atom in atoms if atom.size <= size and abs(axis(atom) - axis(bracket)) < 0.08 * bracket.size]
+    return max(level, key=lambda atom: atom.size, default=None)
+
+
 def main_atom(atoms: Sequence[Glyph]) -> Glyph:
     """An atom that stands on the row's own baseline: the leftmost of the largest."""
-    sized = [atom for atom in atoms if kind_of(atom) != "big"] or atoms
-    least = 0.93 * max([atom.size for atom in sized])
-    main = min([atom for atom in sized if atom.size >= least], key=by_x)
+    if len(atoms) == 1:
+        return atoms[0]
+    # Fonts are often scaled to match one another, and operators most of all, so letters and digits decide.
+    sized = [atom for atom in atoms if not is_oversized(atom)] or atoms
+    largest = max([atom.size for atom in sized])
+    lettered = max([atom.size for atom in sized if atom.char.isalnum() or not atom.char], default=largest)
+    main = min([atom for atom in sized if atom.size >= SMALLER * lettered], key=by_x)
+    if main.size > lettered / SMALLER and (letter := _letter_inside(main, sized, lettered)):
+        return letter
     # Where only scripts follow a big operator or bracket, the largest of the rest is no guide.
     first = min(atoms, key=by_x)
-    if kind_of(first) == "big" and abs(axis(first) - axis(main)) > 0.15 * first.size and main.size < 0.85 * first.size:
+    if is_oversized(first) and abs(axis(first) - axis(main)) > 0.15 * first.size and main.size < 0.85 * first.size:
         return first
     return main
 

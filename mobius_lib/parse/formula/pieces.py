@@ -117,6 +117,12 @@ def _overlaid(mark: Glyph, base: Glyph) -> str:
 def _stack_dots(sheet: Sheet) -> None:
     """TeX draws ⋮, ⋱ and the accent of a third derivative as three full stops."""
     stops = sheet.showing(".")
+    for stop in stops:
+        # Without a font of accents, a dot is a raised full stop.
+        reach = 0.3 * stop.size
+        under = sheet.within(stop.x0 - reach, stop.y1 + 0.1 * stop.size, stop.x1 + reach, stop.y1 + 0.7 * stop.size) if stop.face.maths else ()
+        if any(atom.char.isalpha() and abs(atom.order - stop.order) == 1 and atom.y0 > stop.y1 and atom.size >= stop.size for atom in under) and not any(abs(other.order - stop.order) == 1 for other in stops):
+            sheet.replace([stop], node_of("symbol", [stop], stop, char="˙"))
     for trio in zip(stops, stops[1:], stops[2:], strict=False):
         first, second, third = trio
         if third.order - first.order != 2 or first not in sheet.atoms:

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..page import Glyph, box_of
-from .nodes import Node, axis, by_x, is_floating, kind_of, main_atom, right
-
-_SMALLER = 0.9
+from .nodes import SMALLER, Node, axis, by_x, is_floating, is_oversized, kind_of, main_atom, right
 
 
 @dataclass(slots=True, eq=False)
@@ -39,15 +37,15 @@ class Term:
 
 def is_level(atom: Glyph, main: Glyph) -> bool:
     """Whether `atom` stands on the baseline of `main`."""
-    size = max(atom.size, main.size)
+    size = max(atom.size, main.size) if not is_oversized(atom) else main.size
     if isinstance(atom, Node) or isinstance(main, Node):
         if kind_of(atom) == "big" and atom.y1 - atom.y0 > 1.5 * main.size:
             return abs(axis(atom) - axis(main)) < max(0.22 * main.size, 0.12 * (atom.y1 - atom.y0))
         if is_floating(atom) or is_floating(main):
-            return abs(axis(atom) - axis(main)) < (0.2 if atom.size > _SMALLER * main.size else 0.14) * size
+            return abs(axis(atom) - axis(main)) < (0.2 if atom.size > SMALLER * main.size else 0.14) * size
     if atom.size > 1.25 * main.size and abs(axis(atom) - axis(main)) < 0.15 * size and not atom.char.isalnum():
         return True
-    return abs(atom.y - main.y) < (0.2 if min(atom.size, main.size) > _SMALLER * size else 0.045) * size
+    return abs(atom.y - main.y) < (0.2 if min(atom.size, main.size) > SMALLER * size else 0.045) * size
 
 
 def rows_of(atoms: Sequence[Glyph]) -> list[Row]:
@@ -62,11 +60,11 @@ def rows_of(atoms: Sequence[Glyph]) -> list[Row]:
         main = row.main
         if (atom.y == main.y and atom.size == main.size) or is_level(atom, main):
             anchor = atom
-            if atom.size > main.size * 1.05 or (is_floating(main) and not is_floating(atom)):
-                row.main = atom if kind_of(atom) != "big" else main
+            if atom.size != main.size or isinstance(main, Node):
+                row.main = _better_main(main, atom)
         elif _is_script(atom, anchor, previous, main):
             pass
-        elif atom.size * _SMALLER > main.size and len(row.atoms) < 12 and _is_script(previous, atom, atom, atom, True):
+        elif atom.size * SMALLER > main.size and len(row.atoms) < 12 and _is_script(previous, atom, atom, atom, True):
             row.main = anchor = atom
         else:
             row = Row([], atom)
@@ -79,15 +77,23 @@ def rows_of(atoms: Sequence[Glyph]) -> list[Row]:
     return _merged(rows)
 
 
+def _better_main(main: Glyph, atom: Glyph) -> Glyph:
+    if is_floating(main):
+        return main if is_floating(atom) and not (is_oversized(main) and not is_oversized(atom)) else atom
+    return atom if atom.size * SMALLER > main.size and atom.char.isalnum() else main
+
+
 def _is_script(atom: Glyph, base: Glyph, previous: Glyph, main: Glyph, before: bool = False) -> bool:
-    size = max(main.size, base.size)
+    size = main.size if is_oversized(base) else max(main.size, base.size)
+    if kind_of(base) == "fraction" and not before and atom.x < right(base) - 0.1 * size:
+        return False
     if before:
         if not -0.2 * size < base.x - right(atom) < 0.7 * size:
             return False
     elif not base.x - 0.1 * size < atom.x < max(right(previous), right(base)) + 1.1 * size:
         return False
     top, bottom = min(base.y0, main.y - 0.7 * size), max(base.y1, main.y + 0.15 * size)
-    if atom.size > _SMALLER * size and kind_of(atom) != "big" and not is_floating(main):
+    if atom.size > SMALLER * size and kind_of(atom) != "big" and not is_floating(main):
         # Text that is raised or lowered at full size, or a formula that was pasted a little off the line.
         return abs(atom.y - main.y) < 0.55 * size and atom.x > right(previous) - 0.25 * size
     if atom.y1 > top - 0.25 * size and atom.y0 < bottom + 0.12 * size:
@@ -120,14 +126,14 @@ def _belong_together(one: Row, other: Row) -> bool:
         return False
     if is_level(small.main, large.main):
         return apart < 0.6 * size or min(len(one.atoms), len(other.atoms)) < 12
-    if small.main.size > _SMALLER * size:
+    if small.main.size > SMALLER * size:
         return False
     first = min(small.atoms, key=by_x)
     return any(
         -0.3 * size < first.x - right(base) < 0.35 * size
         and min(base.y0, base.y - 0.7 * size) + 0.1 * size < first.y < max(base.y1, base.y + 0.25 * size) + 0.2 * size
         for base in large.atoms
-        if base.size > _SMALLER * size
+        if base.size > SMALLER * size
     )
 
 
@@ -156,8 +162,8 @@ def _reading_place(atom: Glyph) -> float:
 
 def _is_base(atom: Glyph, main: Glyph, scripts: list[Glyph]) -> bool:
     if not is_level(atom, main):
-        return atom.size > _SMALLER * main.size and not is_floating(atom) and _is_askew(atom, main, scripts)
-    if scripts and atom.size < _SMALLER * main.size:
+        return atom.size > SMALLER * main.size and not is_floating(atom) and _is_askew(atom, main, scripts)
+    if scripts and atom.size < 0.8 * main.size:
         return is_floating(atom) and atom.size >= 0.95 * min(script.size for script in scripts)
     return True
 
@@ -172,12 +178,12 @@ def _hang(scripts: list[Glyph], terms: list[Term], main: Glyph) -> None:
     if not base or scripts[0].x - max(right(base), base.x1) > (0.45 if is_floating(base) or base.face.italic else 0.2) * main.size:
         terms.append(Term(None, scripts[0].x, scripts[0].x))
     term = terms[-1]
-    largest = max([atom.size for atom in scripts if kind_of(atom) != "big"], default=0)
+    largest = max([atom.size for atom in scripts if not is_oversized(atom)], default=0)
     placed: list[tuple[Glyph, list[Glyph]]] = []
     for atom in scripts:
         is_above = axis(atom) < axis(main) - (0 if is_floating(atom) else 0.02 * main.size)
         side = term.sup if is_above else term.sub
-        if atom.size < _SMALLER * largest and not is_floating(atom):
+        if atom.size < 0.88 * largest and not is_floating(atom):
             # A script's own script goes with the nearest script that it follows.
             before = [pair for pair in placed if right(pair[0]) < atom.x + 0.3 * atom.size]
             if before:

@@ -56,7 +56,8 @@ def _belongs(atom: Glyph, row: Sequence[Glyph], clear: float) -> bool:
         elif drop < 0.62 * size:
             base, script = sorted((atom, other), key=lambda part: (-round(part.size, 1), part.x))
             follows = abs(script.order - last_order(base)) < 8
-            if -0.3 * size < script.x - right(base) < 0.4 * size and (follows or clear < -0.15):
+            reach = 0.9 if follows and script.size < 0.9 * base.size else 0.4
+            if -0.3 * size < script.x - right(base) < reach * size and (follows or clear < -0.15):
                 return True
             if clear < -0.2 and drop < 0.3 * size:
                 return True
@@ -122,10 +123,14 @@ def _is_fraction(sheet: Sheet, bar: Rule, above: list[Glyph], below: list[Glyph]
     if any(b.x - right(a) > 1.6 * size and b.x - extent(row[: i + 1])[1] > 1.6 * size
            for row in (above, below) for i, (a, b) in enumerate(pairwise(row))):  # fmt: skip
         return False
+    top = main_atom(above)
+    is_text = sum(atom.char.isalpha() and not (atom.face.maths or atom.face.italic) for atom in above) > 2
+    if is_text and bar.y0 - top.y < 0.16 * top.size:
+        return False  # an underlined heading
     first, second = sorted((above, below), key=lambda row: min(map(by_order, row)))
-    if min(map(by_order, second)) - max(map(last_order, first)) <= 5:
+    if min(map(by_order, second)) - max(map(last_order, first)) <= 5 and not is_text:
         return True
-    # Drawn out of order, it is a fraction unless a line of text runs on past either end of the bar.
+    # It is a fraction unless a line of text runs on past either end of the bar.
     for row in (above, below):
         main = main_atom(row)
         for atom in sheet.within(bar.x0 - 1.2 * size, main.y - size, bar.x1 + 1.2 * size, main.y + 0.3 * size):
@@ -135,10 +140,14 @@ def _is_fraction(sheet: Sheet, bar: Rule, above: list[Glyph], below: list[Glyph]
     return True
 
 
+def is_bar_of(sign: Glyph, rule: Boxed) -> bool:
+    return sign.char == "√" and max(abs(sign.x1 - rule.x0), abs(sign.y0 - rule.y0)) < 0.3 * sign.size
+
+
 def _radical(sheet: Sheet, rule: Rule) -> bool:
     for sign in sheet.within(rule.x0 - 16, rule.y0, rule.x0 + 1, rule.y0 + _SEARCH):
         near = 0.3 * sign.size
-        if sign.char != "√" or abs(sign.x1 - rule.x0) > near or abs(sign.y0 - rule.y0) > near:
+        if not is_bar_of(sign, rule):
             continue
         inside = [atom for atom in sheet.within(rule.x0, rule.y1, rule.x1, sign.y1 + 0.1 * sign.size) if atom is not sign]
         if not inside:
