@@ -13,6 +13,7 @@ from .run import Run, Variation
 _AGREE, _ROUGHLY = 5e-3, 5e-2
 _PARTED = 2e-2
 _BATCHES = 8
+_MOST_STEPS = 2500
 _NUDGE = 1e-13
 
 
@@ -26,12 +27,12 @@ def refinement(run: Run) -> list[Variation]:
     sums = model.aperture or any(word in law.rhs for law in model.laws for word in ("integral(", "sum("))
     exact = model.family in ("map", "rays") or (model.family == "closed-form" and not sums)
     measured = "error" in run.result.metrics or model.family in ("lattice", "sde", "flow")
-    return [] if exact or measured else [Variation(refine=2)]
-
-
-def numerical_error(run: Run) -> float:
-    """As a share of each variable's range, where the simulator has measured it."""
-    return float(run.result.metrics.get("error", 0.0))
+    if exact or measured:
+        return []
+    if model.family == "ode" and (share := _MOST_STEPS / run.result.metrics.get("steps", 1)) < 1:
+        axis = run.outcome.arrays[model.axes[0].name]
+        return [Variation.of({f"{model.axes[0].name}_end": rounded(axis[0] + share * (axis[-1] - axis[0]))}, refine=2)]
+    return [Variation(refine=2)]
 
 
 def _check(status: Any, message: str, **numbers: float) -> Check:
@@ -52,6 +53,8 @@ def convergence_check(run: Run | None) -> Check:
     if not pairs:
         return _check("skipped", "The refined run has nothing on the same axes to compare.")
     how = "Changing the start by a rounding error" if run.model.family == "map" else "Refining the numerics"
+    if run.model.family == "ode" and variations[0].overrides:
+        how += " as far as {} = {:.4g}".format(run.model.axes[0].name, variations[0].overrides[0][1])
     gaps = [_gap(ours, theirs, run.model.family == "eigen") for ours, theirs in pairs]
     change = max(float(np.sqrt(np.mean(gap**2))) for gap in gaps)
     if change > _AGREE and run.model.family in ("ode", "map") and (chaotic := _past_the_horizon(run, pairs, gaps, how)):
@@ -130,7 +133,7 @@ def _past_the_horizon(
         return None
     axis = run.model.axes[0].name
     horizon = float(run.outcome.arrays[axis][parted])
-    told = f"The motion is sensitive to its start. {how} changes nothing up to {axis} = {horizon:.3g}, its horizon"
+    told = f"The motion is sensitive to its start. {how} changes nothing before {axis} = {horizon:.3g}, its horizon"
     if len(gap) - parted < 10 * _BATCHES:
         return _check("pass", f"{told}; the little that follows is not predictable.", horizon=horizon)
     alike = all(_same_statistics(ours[parted:].real, theirs[parted:].real) for ours, theirs in pairs)

@@ -14,6 +14,9 @@ from ..maths.numeric import by_symbol, on_arrays
 from ..maths.validity import written_out
 from ..runner import Outcome, Request, read_npz, run_simulator
 
+STEP_BUDGET = 6000
+_MOST_RUNS = 24
+
 
 @dataclass(frozen=True)
 class Variation:
@@ -60,6 +63,19 @@ class Run:
         ]  # fmt: skip
         self._others.update(zip(fresh, run_simulator(self.source, requests), strict=True))
         return [self._others[variation] for variation in asked]
+
+    def finished(self, variation: Variation) -> Outcome | None:
+        """None unless it has been run."""
+        return self._others.get(variation)
+
+    @property
+    def spare_runs(self) -> int:
+        """How many more runs the checks can afford, by the work that this one took."""
+        if self.model.family in ("lattice", "flow"):
+            return 0
+        if self.model.family in ("pde", "sde"):
+            return 2
+        return int(min(_MOST_RUNS, max(1, STEP_BUDGET // max(self.result.metrics.get("steps", 1), 1))))
 
     def simulate(self, overrides: list[dict[str, float]]) -> list[Outcome]:
         return self.vary(map(Variation.of, overrides))

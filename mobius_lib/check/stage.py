@@ -16,8 +16,10 @@ from ..prompts import Skill
 from .audited import audit_checks
 from .conclusions import final_decision, final_spec, final_status
 from .conservation import conservation_checks
-from .convergence import convergence_check
+from .convergence import convergence_check, refinement
 from .figure_diff import compare_figures
+from .reproduction.reported import read_report
+from .reproduction.verdicts import reproduce
 from .run import Run
 from .stability import stability_checks
 
@@ -39,6 +41,9 @@ def run(
 ) -> Output:
     finished = Run.load(model, result, files) if model and result and result.status == "success" else None
     reproduction = Reproduction()
+    if paper and text and claims and log:
+        report = read_report(claims.numerical_claims, text, model, skill.rules)
+        reproduction = reproduce(paper, report, model, log, finished, refinement(finished) if finished else [])
     output, checks = Output(), list[Check]()
     if model:
         figure_checks = [Check(type="figure-diff", status="skipped", message="There is no run to compare.")]

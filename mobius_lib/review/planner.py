@@ -63,7 +63,7 @@ def _steps(model: Model) -> list[Step]:
     pages = {printed.equation_id: printed.page for printed in model.printed}
 
     def step(description: str, formula: str, made: list[str], ids: list[str], when: str = "") -> Step:
-        names = sorted({name for side in re.split("[=;]", formula) for name in forms.names(from_text(side))})
+        names = sorted({name for side in re.split(" = |;", formula) for name in forms.names(from_text(side))})
         labels = [p.label for p in model.printed if p.equation_id in ids and p.label]
         return Step(
             description=description + (f", from equation ({'), ('.join(dict.fromkeys(labels))})." if labels else "."),

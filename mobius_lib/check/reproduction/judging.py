@@ -1,0 +1,83 @@
+"""From what we computed for a reported number to a verdict on it."""
+
+from dataclasses import dataclass
+
+from ... import units
+from ...artifacts.base import rounded
+from ...artifacts.verdicts import ClaimVerdict
+from .reported import Report, Reported
+
+OUR_ERROR = 5e-4
+"""The least relative error that we allow ourselves, since the paper's inputs are rounded too."""
+_ROUGH = 0.05
+_CLEARLY_APART = {"note": 0.015, "paper": 0.08, "rough": 0.3}
+_MOST_LUCK = 0.4
+
+
+@dataclass(frozen=True)
+class Link:
+    """One thing that a reported number may be, in SI or in the paper's own numbers."""
+
+    what: str
+    value: float
+    error: float = 0.0
+    in_si: bool = False
+    doubt: str = ""
+    """Why a mismatch wouldn't contradict the paper. Empty where it would."""
+
+
+def in_its_unit(number: Reported, link: Link) -> tuple[float, float]:
+    unit = number.claim.unit_ucum
+    if not link.in_si or units.dimension(unit) is None:
+        return link.value, link.error
+    si = units.to_si(1.0, unit)[1]
+    return units.convert(link.value, si, unit), abs(units.convert(link.error, si, unit, difference=True))
+
+
+def tolerance(report: Report, number: Reported, value: float, error: float) -> float:
+    claim = number.claim
+    printed = claim.value_uncertainty or max(claim.uncertainty_plus or 0, abs(claim.uncertainty_minus or 0))
+    if not printed and number.digits <= 3 and report.is_rough(number):
+        printed = _ROUGH * abs(claim.value)
+    return printed + number.last_place / 2 + error + OUR_ERROR * abs(value)
+
+
+def agrees(report: Report, number: Reported, link: Link) -> bool:
+    value, error = in_its_unit(number, link)
+    return abs(value - number.claim.value) <= tolerance(report, number, value, error)
+
+
+def judge(report: Report, number: Reported, links: list[Link]) -> ClaimVerdict:
+    """`reproduced` if a link agrees and luck can't explain it; `contradicted` if none does and none is in doubt."""
+    claim = number.claim
+    link = min(
+        links, key=lambda link: (not agrees(report, number, link), abs(in_its_unit(number, link)[0] - claim.value))
+    )
+    value, error = in_its_unit(number, link)
+    allowed, gap, size = (
+        tolerance(report, number, value, error),
+        abs(value - claim.value),
+        max(abs(value), abs(claim.value)),
+    )
+    unit = f" {claim.unit_printed}" if claim.unit_ucum != "1" and claim.unit_printed else ""
+    told = f"The paper has {claim.value:.12g}{unit}; {link.what} is {value:.6g}{unit}."
+    rivals = len({round(in_its_unit(number, other)[0] / (2 * allowed)) for other in links}) - 1
+    standard = "rough" if report.is_rough(number) and number.digits < 3 else "note" if report.is_short else "paper"
+    doubt = next((other.doubt for other in links if other.doubt), "")
+    if gap <= allowed and rivals * allowed > _MOST_LUCK * size:
+        verdict, reason = "not-checked", f"{told} It has too few digits to tell that from the other things it may mean."
+    elif gap <= allowed:
+        verdict, reason = "reproduced", told
+    elif doubt:
+        verdict, reason = "not-checked", f"{told} That is no contradiction, since {doubt}."
+    elif gap <= max(2.5 * allowed, _CLEARLY_APART[standard] * size):
+        verdict, reason = (
+            "not-checked",
+            f"{told} The gap is small enough to come from the paper's rounding or numerics.",
+        )
+    else:
+        verdict, reason = "contradicted", told
+    return ClaimVerdict.model_validate(
+        {"claim_id": claim.id, "page": claim.page, "value": claim.value, "what": link.what, "simulated": rounded(value),
+         "tolerance": rounded(allowed), "verdict": verdict, "reason": reason}
+    )  # fmt: skip

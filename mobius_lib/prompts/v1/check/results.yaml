@@ -1,0 +1,68 @@
+# How a paper words the results that it reports. Patterns are regular expressions, and ignore case apart from `symbols`.
+#
+# A number is linked to the first kind whose `words` stand in the phrase before it, or whose `symbols` match its symbol.
+# `loose` words link it too, but never well enough to contradict it.
+results:
+  critical: {words: 'critical (inverse )?temperature|curie|transition (temperature|occurs)', symbols: '^(T|beta|K)_(c|C|crit)$'}
+  transmission: {words: 'transmi(ssion|tted)|tunnell?ing probability|probability (\w+ ){0,5}(beyond|past|through)'}
+  reflection: {words: 'reflect(ion|ed)'}
+  lyapunov: {words: 'l[yij]apunov exponent'}
+  half_life: {words: 'half[- ]?life', symbols: '^[tT]_(12|half)$'}
+  doubling: {words: 'doubling time'}
+  time_constant: {words: 'time constant|(decay|relaxation|e-folding|damping) time|lifetime'}
+  decay: {words: '(decay|damping|relaxation) (rate|constant)|rate of decay|decays (\w+ ){0,4}rate'}
+  growth: {words: 'growth rate'}
+  quality: {words: 'quality factor|Q[- ]factor'}
+  period: {words: '\bperiod\b|periode|período|(one|each|a full) (oscillation|cycle|orbit|swing) (takes|lasts)', unless: 'driv|forc|incubation|infectious|latent|refractory|doubling'}
+  frequency: {words: 'frequen', unless: 'driv|forc|sampling|cut-?off|resonan'}
+  spacing: {words: '(fringe|peak)s? (spacing|separation|width)|(spacing|distance|separation) (of|between) (\w+ ){0,3}(fringes|maxima|minima|peaks)|fringes are (separated|spaced)'}
+  first_dip: {words: 'first (dark|minimum|zero|node|null)'}
+  msd: {words: 'mean[- ]squared? displacement|\bMSD\b'}
+  variance: {words: 'variance'}
+  deviation: {words: 'standard deviation|r\.?m\.?s\.? (displacement|value|spread)'}
+  fixed: {words: 'fixed point|equilibri|stable (point|state)|steady[- ]state|stationary (value|point)|terminal (velocity|speed)|settles|asymptot|converges to|saturates|levels off|\\?lim_|limiting', loose: 'approaches|tends to', symbols: '_(star|eq|infty|ss)$'}
+  level: {words: 'eigen-?(value|energ|frequenc)|ground[- ]state|excited (state|level)|energy level|(lowest|next|first|second|third) (\w+ )?(state|level|mode)|zero-point', loose: 'energy'}
+  flight: {words: 'time of flight|flight time|lands|(hits|reaches|strikes) the (ground|floor)|in the air'}
+  range: {words: '\b(range|carry) (\w+ ){0,3}(of|is)\b|lands|horizontal (distance|range)'}
+  amplitude: {words: 'amplitude', unless: 'driv|forc|initial'}
+  max: {words: 'maxim|\bpeak|highest|largest|greatest|at most|top speed|rises to|resonan', unless: 'error|step|iteration|to-peak', symbols: '_(max|peak)$'}
+  min: {words: 'minim|lowest|smallest|trough|dips to', unless: 'error|step|iteration', symbols: '_min$'}
+  final: {words: '\bfinal|at the end|ends (at|with|up)|by the end', loose: 'eventually|total', unless: 'final time', symbols: '_(f|final)$'}
+  mean: {loose: 'time[- ]average|\bmean\b|average'}
+  drift: {words: '(propagation|front|soliton|pulse|packet|group) (speed|velocity)|(travels|moves|propagates) (at|with)'}
+
+result_cues:
+  rough: '(about|around|approximately|roughly|nearly|almost|circa|some|near|close to|order of|neighbou?rhood of|estimat\w+|approx\.?)\W+(\S+\s+){0,4}$'
+  # Where these stand in its sentence, a number may not be of this model with these values.
+  other_source: 'measur(ed|ement)|experiment|observed|literature|reported by|et al|\[\d+\]|fit(s|ted)?\b|\bdata\b|real\b'
+  other_case: '\b(if|when|without|would|doubl\w+|halv\w+|instead|increas\w+|decreas\w+|larger|smaller|previous|other|undamped|linear(i[sz]ed)?|approximation|case|error|differ\w*|change|ratio|versus|times)\b'
+  setting: '\b(we (set|take|use|choose|fix|start|assume)|(is|are|was|were) (set|fixed|chosen|taken)|initial(ly)?|released|starts?|starting|until|up to|step|tolerance)\b'
+  rate: 'velocity|speed|\brate of\b|per (day|second|year|unit)|daily'
+  moment: '\b(at|after|by|on|around|near)\s+(about\s+|time\s+|day\s+|the time\s+|a \w+ of\s+)?(\S+\s*[=≈]\s*)?$'
+  value: '\b(is|of|to|at|reaches|equals|was|be|gives|find|obtain)\b[^,;]{0,15}$|[=≈]\s*$'
+  bare: '\b(maximum|minimum|peaks?|amplitude|value|point|state|equilibrium|settles|converges|saturates) (of|is|at|to)( about)?\s*$'
+  spread: 'var(y|ies)|ranges?|oscillates?|swings?|between'
+  solution: '(exact|analytic\w*|closed[- ]form|general) solution|solution (\w+ ){0,4}(is|reads)|has the solution|solved by|solving|integrat\w+ (\w+ ){0,2}gives'
+  not_exact: 'approximat|trial|ansatz|guess|small|steady|asymptot|leading|perturb|initial|particular|homogeneous|undamped|limit|case|special|without|neglect|absence|\bif\b|\bwhen\b|\bfor\b'
+
+# Which level, from 0, the words name.
+ordinals:
+  - {words: 'ground|lowest|zero-point|fundamental|smallest|first (?!excited)', level: 0}
+  - {words: 'first excited|second (?!excited)', level: 1}
+  - {words: 'second excited|third (?!excited)', level: 2}
+  - {words: 'third excited|fourth (?!excited)', level: 3}
+
+# What a symbol may mean in a formula where the paper gives it no value, by its name in scipy.constants.
+standard_values:
+  c: [c, m/s]
+  h: [h, J.s]
+  hbar: [hbar, J.s]
+  G: [G, m3/kg/s2]
+  g: [g, m/s2]
+  k_B: [k, J/K]
+  e: [e, C]
+  m_e: [m_e, kg]
+  m_p: [m_p, kg]
+  N_A: [N_A, /mol]
+  epsilon_0: [epsilon_0, F/m]
+  mu_0: [mu_0, H/m]
