@@ -154,7 +154,7 @@ def corpus(work: Path, args: argparse.Namespace) -> None:
         subprocess.run([*MOBIUS, "init", project], check=True, capture_output=True)
         for number in range(count):
             with pymupdf.open() as note:
-                note.insert_pdf(notes, number, number)
+                note.insert_pdf(notes, from_page=number, to_page=number)
                 note.save(project / f"data/papers/note-{number}.pdf")
         cost = costs[count] = measure([*MOBIUS, "run", "data/papers", "--out", "direct"], project, watch_memory=True)
         memory = f"{cost.peak_mb:.0f} MB in all, {cost.largest_mb:.0f} MB in the largest process"

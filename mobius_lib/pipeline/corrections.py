@@ -55,8 +55,9 @@ def _assignments(value: Any) -> dict[str, str]:
             pairs.append((name, text))
     for name, text in pairs:
         if not str(name).strip() or text is None or isinstance(text, list | dict) or not str(text).strip():
-            raise ValueError("each needs a name and one value, as in g=9.81 on the command line or `g: 9.81` in a file")
-    return {str(name).strip(): str(text).strip() for name, text in pairs}
+            which = repr(name or text)
+            raise ValueError(f"{which} needs a name and one value, as in g=9.81 for --set, or `g: 9.81` in a file")
+    return {str(name).strip(): " ".join(str(text).split()) for name, text in pairs}
 
 
 class Corrections(Record):

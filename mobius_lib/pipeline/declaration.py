@@ -21,7 +21,6 @@ class Stage:
     programs: tuple[str, ...] = ()
 
 
-_HINTS = ("domain", "layout", "archetype")
 _FOAM = ("blockMesh", "icoFoam")
 
 STAGES = (
@@ -30,7 +29,7 @@ STAGES = (
     Stage(
         "interpret",
         "Choose the model and its values",
-        ("equations", "values", "replace", "add", "focus", "seed", *_HINTS),
+        ("equations", "values", "replace", "add", "focus", "seed", "domain", "archetype"),
     ),
     Stage("review", "Plan the computation and audit the plan"),
     Stage("generate", "Write the simulator", ("seed",)),

@@ -13,7 +13,7 @@ M = TypeVar("M", bound=BaseModel)
 
 _MAX_BYTES = 1 << 20
 _MAX_DEPTH = 8
-_ADVICE = "Indent with spaces, put a space after each colon, and put LaTeX between 'single quotes'."
+_ADVICE = "Use plain spaces (no tab or no-break space) to indent and after colons, and put LaTeX in 'single quotes'."
 
 
 def read_mapping(path: Path) -> dict[str, Any]:
@@ -55,7 +55,8 @@ def validated(kind: type[M], content: dict[str, Any], origin: str) -> M:
             owner = owner.model_fields[part].annotation
         raise UsageError(f"{origin}: {unknown('key', key, list(owner.model_fields), last)}")
     message = error["msg"].removeprefix("Value error, ").replace("Input", "it")
-    raise UsageError(f"{origin}: `{key}` can't be {str(error['input'])[:80]!r}: {message}.")
+    verdict = "is wrong" if isinstance(error["input"], dict | list) else f"can't be {str(error['input'])[:80]!r}"
+    raise UsageError(f"{origin}: `{key}` {verdict}: {message}.")
 
 
 def unknown(noun: str, name: str, known: list[str], typed: str | None = None) -> str:
@@ -71,7 +72,7 @@ def _plain(node: yaml.Node, path: Path, depth: int, seen: set[int]) -> Any:
     if isinstance(node, yaml.ScalarNode):
         if node.style == '"' and not node.value.isprintable():
             raise UsageError(f"{where}: YAML reads \\ between double quotes as an escape. Use 'single quotes'.")
-        return None if node.tag.endswith(":null") else node.value.strip()
+        return None if node.tag.endswith(":null") else node.value.replace("\xa0", " ").strip()
     if depth > _MAX_DEPTH or id(node) in seen:
         raise UsageError(f"{where}: this is nested too deeply, or repeated by an alias. Write it out plainly.")
     seen.add(id(node))

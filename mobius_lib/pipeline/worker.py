@@ -76,7 +76,7 @@ class Worker:
                     stdout=subprocess.PIPE,
                     stderr=None if os.environ.get("MOBIUS_DEBUG") else subprocess.DEVNULL,
                     env={"PYTHONHASHSEED": "0", **os.environ, **_ONE_THREAD},
-                    start_new_session=True,
+                    process_group=0,
                 )
             return self._process
 

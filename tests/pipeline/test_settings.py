@@ -52,6 +52,7 @@ def saved(tmp_path_factory):
         SAMPLE.replace("\n", "\r\n"),
         SAMPLE.encode("utf-8-sig"),
         SAMPLE.encode("utf-16"),
+        SAMPLE.replace("2 m", "2\xa0m"),
         f"---\n# mine\n{SAMPLE}domain:\n...\n",
         SAMPLE.replace("set:", "values:"),
         SAMPLE.replace("3, 4.10", "[3, 4.10]").replace("2-3", "[2, 3]"),
@@ -76,6 +77,7 @@ def test_values_may_be_listed_as_on_the_command_line(saved):
         ('add: "\\ddot x = 0"', "single quotes"),
         ("set:\n  g: 1\n  g: 2", "line 3: `g` is given twice"),
         ("set:\n\tg: 1", "line 2"),
+        ("set:\n  g:\xa01\n  L: 2", "no-break space"),
         ("set: {u(x,0): 1}", "needs a name and one value"),
         ("set:\n  g:", "needs a name and one value"),
         ("archetype: graph", "graph-time"),
@@ -132,4 +134,4 @@ def test_any_set_flag_is_read_or_refused(typed):
     with contextlib.suppress(UsageError):
         flags = validated(Corrections, {"set": [typed]}, "flag")
         ((name, value),) = flags.set.items()
-        assert name in typed and value in typed and Options(values=flags.set).model_dump_json()
+        assert name in typed and value.split()[0] in typed and Options(values=flags.set).model_dump_json()
