@@ -14,7 +14,7 @@ from pathlib import Path
 
 from mobius_lib.claims.quantities import find_quantities
 
-PARAGRAPHS = Path(__file__).parents[2] / "shared" / "sets" / "grobid-quantities.jsonl"
+PARAGRAPHS = Path(__file__).resolve().parents[2] / "shared" / "sets" / "grobid-quantities.jsonl"
 PEER = """
 import json, sys, time, warnings
 warnings.simplefilter("ignore")
@@ -90,7 +90,18 @@ def main() -> None:
     if not args.peer and not shutil.which("uv"):
         print("quantulum3 skipped: give --peer, or install uv.")
         return
-    throwaway = ["uv", "run", "-q", "--isolated", "--no-project", "--with", "quantulum3", "--with", "setuptools", "python"]
+    throwaway = [
+        "uv",
+        "run",
+        "-q",
+        "--isolated",
+        "--no-project",
+        "--with",
+        "quantulum3",
+        "--with",
+        "setuptools",
+        "python",
+    ]
     command = [*([args.peer] if args.peer else throwaway), "-c", PEER]
     peer = subprocess.run(command, input=json.dumps(texts), capture_output=True, text=True, check=False)
     if peer.returncode:

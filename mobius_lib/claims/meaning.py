@@ -11,15 +11,14 @@ from .symbols import SYMBOL
 ClaimType = Literal["parameter", "measurement", "result", "cited"]
 
 MAX_NAME_WORDS = 3
-_FULL_STOP = re.compile(
-    r"(?<!\b[A-Z])(?<!\b[Ff]ig)(?<!\b[Ee]q)(?<!\b[Rr]ef)(?<!\bal)(?<!\b[Ee]qs)(?<!\b[Ff]igs)(?<!e\.g)(?<!i\.e)(?<!\bvs)"
-    r"(?<!\bSec)(?<!\bTab)(?<!\bAbb)(?<!\bcf)(?<!\bca)(?<!\bFIG)[.!?] (?=[^a-z0-9])|(?<=[0-9] [A-Z]|[0-9]°[CF])\. (?=[A-Z])|[。•]"
-)
+_FULL_STOP = re.compile(r"[.!?] (?=[^a-z0-9])|[。•]")
+_ABBREVIATION = re.compile(r"(?:(?<![0-9] )(?<![°/])\b[A-Z]|\b(?i:figs?|eqs?|refs?|al|e\.g|i\.e|vs|sec|tab|abb|cf|ca))$")
 _WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[-’'](?=\w))*")
 
 
 def sentence_starts(text: str) -> list[int]:
-    return [0, *(stop.end() for stop in _FULL_STOP.finditer(text))]
+    stops = _FULL_STOP.finditer(text)
+    return [0, *(stop.end() for stop in stops if not _ABBREVIATION.search(text, max(0, stop.start() - 4), stop.start()))]
 
 
 def name_of(finding: Finding, flat: Flat, since: int, cues: Cues) -> str | None:
@@ -36,6 +35,8 @@ def name_of(finding: Finding, flat: Flat, since: int, cues: Cues) -> str | None:
     lead = _lead_in(flat, max(since if since <= finding.lead else 0, finding.lead - 140), finding.lead)
     if finding.symbol and (gloss := re.search(r" is the ([a-z -]+)", flat.text[finding.lead : finding.quantity.start])):
         return _spelt(re.split(r" (?:of|and|which|due) ", gloss[1])[0].split())
+    if since and re.fullmatch(r" is the [^,]*, ", lead):
+        return None  # that was said of the value before
     clause = re.split(r"[.;:,=]|[0-9]+ ?\S*", lead.rstrip(" (:,~∼≈"))[-1]
     words = [word for word in _WORD.findall(clause) if len(word) > 1 or word in "aA"]
     skipped: list[str] = []

@@ -159,7 +159,7 @@ def _may_be_tick(finding: Finding, flat: Flat) -> bool:
 
 
 def _carries_on(block: Block) -> bool:
-    return block.continues or not block.text[:1].isupper()
+    return block.continues or not (block.text[:1].isupper() or re.match(r"[0-9]{1,2}[.)] ", block.text))
 
 
 def _last_sentence(text: str) -> str:

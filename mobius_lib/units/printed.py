@@ -168,7 +168,7 @@ def annotation(printed: str) -> str:
 
 def read_unit(printed: str) -> str | None:
     """The UCUM code of a unit in plain text, Unicode or LaTeX; `1` for none, and None if it isn't wholly a unit."""
-    text = flatten_maths(printed.replace("$", "")).text if re.search(r"[\\${]", printed) else printed
+    text = flatten_maths(re.sub(r"(\\[a-z]+)\$", r"\1 ", printed).replace("$", "")).text if re.search(r"[\\${]", printed) else printed
     text = " ".join(text.split())
     if text in ("", "1", "-", "–", "—", "−") or text.lower() in ("dimensionless", "unitless", "none"):
         return "1"
