@@ -2,18 +2,20 @@
 
 import sympy
 
+from ... import units
 from ...maths import forms
-from ..builder import SYMBOLS, Builder, Stated
+from ..builder import CONDITIONS, EQUATIONS, SYMBOLS, Builder, Stated
 from ..candidates import Unusable
 from ..evolution import solve_for
 from ..shapes import free_names, is_linear, nodes
-from ..spans import add_time_axis, stated_limits
+from ..spans import stated_limits
 from .boundaries import add_boundaries, choose_boundaries
 from .extents import add_space_axis, best_extent
 from .field_values import FieldValues
 from .problem import Problem
+from .words import cue
 
-BESIDE = 400
+BESIDE = 1000
 """Characters within which a numbered condition is part of the problem's statement."""
 
 
@@ -63,21 +65,54 @@ def _add_laws(problem: Problem, builder: Builder) -> None:
 
 def _add_time(problem: Problem, builder: Builder) -> None:
     time = problem.frame.time
-    if time and "t" in problem.frame.space:
-        start, end = stated_limits(builder, time)
-        builder.add_axis(time, "time", start or Stated("0", "default"), end)
-    elif time:
-        add_time_axis(builder, time)
+    if not time:
+        return
+    # Where t is the axis across a pulse, t_end is no name for the end of the fibre.
+    start, end = stated_limits(builder, time, is_time="t" not in problem.frame.space)
+    taken = {*problem.scope.bound, *builder.candidate.needs.parameters}
+    called = builder.reading.prose.describe("T", problem.scope.anchor)
+    if end is None and time == "t" and "T" not in taken and not cue(builder.reading, "not_a_time").search(called):
+        seconds = units.dimension("s")
+        ends = [
+            v
+            for v in builder.reading.values.of("T")
+            if v.si > 0 and (not v.has_unit or units.dimension(v.claim.unit_ucum) == seconds)
+        ]
+        end = builder.from_user("T", rivals=ends) or builder.from_paper("t_end", ends, CONDITIONS, 0.15)
+    builder.add_axis(time, "time", start or Stated("0", "default"), end)
+
+
+def _doubt(problem: Problem, builder: Builder) -> None:
+    reading, parameters = problem.reading, builder.candidate.needs.parameters
+    for law in problem.laws:
+        if law.assumed:
+            reason = "the equation has a nabla, and this fits the paper's words and symbols"
+            builder.log(SYMBOLS, "model", law.assumed, reason, 0.75, source=law.fact.source)
+        for doubt in law.fact.statement.doubts:
+            builder.log(
+                EQUATIONS, "model", f"equation {law.fact.name} is taken as printed", doubt, 0.4, source=law.fact.source
+            )
+    stated = [value for name in sorted(parameters) for value in reading.values.of(name) if value.si]
+    is_in_si = any(value.has_unit or abs(value.si) < 1e-6 for value in stated) or any(
+        g.unit for g in reading.given.values()
+    )
+    if (
+        "hbar" in parameters
+        and stated
+        and not is_in_si
+        and not reading.values.of("hbar")
+        and not reading.given_for("hbar")
+    ):
+        standard = reading.standard("hbar", problem.scope.anchor)
+        if standard and standard.codata:
+            builder.need("hbar")  # Its SI value can't be meant, beside bare numbers of order one.
 
 
 def build_field(builder: Builder, problem: Problem) -> None:
     frame = problem.frame
     builder.model.eigenvalue = problem.eigenvalue
     _add_laws(problem, builder)
-    for assumed in dict.fromkeys(law.assumed for law in problem.laws if law.assumed):
-        builder.log(
-            SYMBOLS, "model", assumed, "the equation has a nabla, and this fits the paper's words and symbols", 0.75
-        )
+    _doubt(problem, builder)
     _add_time(problem, builder)
     values = FieldValues(problem, builder)
     values.choose_starts()
@@ -93,10 +128,17 @@ def build_field(builder: Builder, problem: Problem) -> None:
     values.add_starts()
     for axis, extent in extents.items():
         add_boundaries(values, axis, extent, chosen[axis], near)
-    for condition in problem.conditions:
-        fact = condition.fact
-        if fact and fact.equation.label and fact not in builder.facts and condition.point is not None:
-            if builder.reading.is_chosen(fact) or (
-                problem.scope.distance(fact.position) < BESIDE and not condition.doubt
-            ):
-                builder.facts.append(fact)
+    _cite_statement(problem, builder)
+
+
+def _cite_statement(problem: Problem, builder: Builder) -> None:
+    """The numbered conditions beside the laws belong to the model, even where the user's take their place."""
+    nearest = {}
+    for condition in sorted(problem.conditions, key=lambda c: -problem.scope.distance(c.position)):
+        if condition.fact and condition.fact.equation.label and condition.point is not None and not condition.doubt:
+            order = condition.order if condition.axis == problem.frame.time else 0
+            nearest[condition.variable, condition.axis, condition.point, order] = condition.fact
+    facts = [fact for fact in nearest.values() if problem.scope.distance(fact.position) < BESIDE]
+    facts += [c.fact for c in problem.conditions if c.fact and problem.reading.is_chosen(c.fact)]
+    facts += [fact for law in problem.laws for fact in law.operators]
+    builder.facts += [fact for fact in dict.fromkeys(facts) if fact not in builder.facts]

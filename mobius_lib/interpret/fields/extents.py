@@ -247,9 +247,8 @@ def add_space_axis(
     for side, marks in _SUFFIXES.items():
         key, limit = f"{axis}_{side}", getattr(extent, side, None)
         rivals = [limit] if isinstance(limit, Value) else []
-        limits[side] = builder.from_user(key, f"{axis}_{marks[0]}", rivals=rivals) or builder.from_paper(
-            key, rivals, CONDITIONS
-        )
+        keys = [key, *({f"{axis}_{marks[0]}"} - builder.candidate.needs.parameters)]
+        limits[side] = builder.from_user(*keys, rivals=rivals) or builder.from_paper(key, rivals, CONDITIONS)
         if extent and isinstance(limit, sympy.Expr):
             if limits[side]:
                 builder.used_keys |= problem.scope.survey([limit]).given

@@ -68,8 +68,10 @@ class FieldValues:
             return value
         if value.is_Symbol and (
             names
-            or (self.problem.reading.values.of(value.name)[:1]
-            and self.problem.reading.values.of(value.name)[0].has_unit)
+            or (
+                self.problem.reading.values.of(value.name)[:1]
+                and self.problem.reading.values.of(value.name)[0].has_unit
+            )
         ):
             return value
         if condition.given:
@@ -122,7 +124,9 @@ class FieldValues:
         assert condition.value is not None
         self.note(condition)
         value = condition.value
-        is_generic = (value.func == forms.call or value.is_Symbol) and scope.survey([value]).missing
+        needs = scope.survey([value])
+        is_unknown = needs.missing or needs.bound & set(self.problem.frame.variables)
+        is_generic = (value.func == forms.call or value.is_Symbol) and is_unknown
         if is_generic and (value.func == forms.call or value.name in ("f", "g", f"{condition.variable}_0")):
             builder.need(key)
             return {"value": "0", "origin": "default", "source": condition.source}

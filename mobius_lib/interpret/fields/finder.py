@@ -14,6 +14,7 @@ from ..candidates import Candidate
 from ..reading import Reading
 from ..scope import NEAR, Scope
 from ..shapes import free_names, is_linear, nodes, rename
+from .actions import find_quantum_conditions
 from .build import build_field
 from .conditions import ZERO, Condition, Frame
 from .laws import SPACES, TIMES, FieldLaw, find_laws
@@ -26,6 +27,7 @@ _EIGENVALUES = [
     for name in ("lambda", "epsilon", "E", "omega", "k", "mu", "beta", "kappa")
 ]
 _SURE_EIGENVALUES = 3
+_TRANSFORM = re.compile(r"\\math(?:cal|scr)\s*\{?F\}?\s*(?:\\left)?(?:\\\{|\[)")
 
 
 class _Finder:
@@ -180,6 +182,11 @@ def _candidate(family: Family, problem: Problem) -> Candidate:
         merits["it uses the conditions that the user chose"] = 3.0 * len(chosen)
     if any(len(fact.statement.sides) > 2 for fact in scope.core):
         merits["it is a step of a derivation"] = -2.0
+    if any(fact.statement.doubts for fact in scope.core):
+        merits["it looks misprinted"] = -3.0
+    definitions = problem.reading.definitions
+    if all(any(rule.expression.func == forms.diff for rule in definitions.of(name)) for name in frame.variables):
+        merits["its fields are only derivatives of another"] = -2.5
     if not set(frame.space) <= {*SPACES, *TIMES, "theta", "phi"}:
         merits["it differentiates by something that is seldom an axis"] = -3.0
     if any(law.assumed for law in problem.laws):
@@ -189,8 +196,21 @@ def _candidate(family: Family, problem: Problem) -> Candidate:
     return candidate
 
 
+def _with_transforms(reading: Reading) -> Iterator[Candidate]:
+    """An evolution that passes through a Fourier transform is a model, though no solver takes it."""
+    for fact in reading.printed:
+        rates = [node for node in nodes(fact.lhs, forms.diff) if node.args[0].is_Symbol and str(node.args[1]) in "tz"]
+        if rates and fact.equation.label and reading.may_lead(fact) and _TRANSFORM.search(fact.statement.latex):
+            variable, axis = map(str, rates[0].args[:2])
+            scope = Scope(reading, [fact], {variable, axis})
+            unsupported = "it applies a Fourier transform inside the equation, which no solver here takes"
+            yield Candidate("pde", scope, [variable], [axis], lambda _: None, unsupported=unsupported)
+
+
 def find(reading: Reading) -> Iterator[Candidate]:
     finder, seen = _Finder(reading), set()
+    yield from _with_transforms(reading)
+    yield from find_quantum_conditions(reading)
     for law in finder.laws:
         if law.space and reading.may_lead(law.fact):
             candidate = finder.evolving(law) if law.time else finder.steady(law)

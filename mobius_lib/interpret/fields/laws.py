@@ -33,6 +33,8 @@ class FieldLaw:
     time: str | None
     space: tuple[str, ...]
     assumed: str = ""
+    operators: tuple[Fact, ...] = ()
+    """The definitions of those, such as H, that are written out in it."""
 
     @property
     def subject(self) -> str:
@@ -60,30 +62,31 @@ def with_subscripts(expression: sympy.Basic, variables: Iterable[str], axes: Ite
     return expression.xreplace(changes)
 
 
-def _operator(name: str, reading: Reading, near: float, depth: int = 0) -> sympy.Expr | None:
+def _operator(name: str, reading: Reading, near: float, used: list[Fact], depth: int = 0) -> sympy.Expr | None:
     """What a name such as H does to `_operand`."""
-    rules = [rule for rule in reading.definitions.of(name) if rule.fact and not rule.formals]
-    for rule in sorted(rules, key=lambda rule: abs(rule.fact.position - near) if rule.fact else 0):
+    stated = [fact for fact in reading.printed if fact.relation == "=" and _body(fact.lhs) == sympy.Symbol(name)]
+    for fact in sorted(stated, key=lambda fact: abs(fact.position - near)):
         terms = []
-        for term in sympy.Add.make_args(rule.expression):
+        for term in sympy.Add.make_args(fact.rhs):
             momentum = next((s for s in map(sympy.Symbol, ("p", "p_hat", "p_x", "p_hat_x")) if term.has(s**2)), None)
             if momentum and name in (*_HAMILTONIANS, "T_hat", "K_hat") and "hbar" in reading.names:
                 term = term.xreplace({momentum**2: -(sympy.Symbol("hbar") ** 2) * forms.laplacian(OPERAND)})
             elif term.is_Symbol and depth < 2 and term.name.endswith("_hat"):
-                term = _operator(term.name, reading, near, depth + 1) or term
+                term = _operator(term.name, reading, near, used, depth + 1) or term
             terms.append(term)
         if any(term.has(OPERAND) for term in terms):
             whole = sympy.Add(*(term if term.has(OPERAND) else term * OPERAND for term in terms))
             unhatted = {sympy.Symbol(f"{plain}_hat"): sympy.Symbol(plain) for plain in ("x", "V", "U")}
+            used.append(fact)
             return whole.xreplace(unhatted)
     return None
 
 
-def _with_operators(sides: sympy.Tuple, reading: Reading, near: float) -> sympy.Tuple:
+def _with_operators(sides: sympy.Tuple, reading: Reading, near: float, used: list[Fact]) -> sympy.Tuple:
     sides = sides.replace(forms.ket, lambda state: state)
     for name in free_names(sides):
         if name in _HAMILTONIANS or name.endswith(("_hat", "_cal")) or name in ("L", "A", "D"):
-            if (operator := _operator(name, reading, near)) is None:
+            if (operator := _operator(name, reading, near, used)) is None:
                 continue
             symbol, changes = sympy.Symbol(name), {}
             for product in sides.atoms(sympy.Mul):
@@ -190,7 +193,8 @@ def _time_axis(orders: dict[str, dict[str, int]], is_complex: bool) -> str | Non
 
 
 def _law(fact: Fact, reading: Reading, everywhere: set[str]) -> FieldLaw | None:
-    sides, assumed = _with_operators(sympy.Tuple(fact.lhs, fact.rhs), reading, fact.position), ""
+    operators: list[Fact] = []
+    sides, assumed = _with_operators(sympy.Tuple(fact.lhs, fact.rhs), reading, fact.position, operators), ""
     if not has_head(sides, forms.diff, *_NABLAS) or sides.has(OPERAND):
         return None
     if has_head(sides, *_NABLAS):
@@ -224,7 +228,7 @@ def _law(fact: Fact, reading: Reading, everywhere: set[str]) -> FieldLaw | None:
         return None
     time = _time_axis(orders, sides.has(sympy.I))
     space = tuple(sorted(axes - {time}))
-    return FieldLaw(replace(fact, lhs=sides[0], rhs=sides[1]), orders, time, space, assumed)
+    return FieldLaw(replace(fact, lhs=sides[0], rhs=sides[1]), orders, time, space, assumed, tuple(operators))
 
 
 def find_laws(reading: Reading) -> list[FieldLaw]:

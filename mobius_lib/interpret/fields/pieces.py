@@ -41,7 +41,7 @@ def _rest(words: str, reading: "Reading") -> sympy.Expr | None:
     if cue(reading, "elsewhere").search(words):
         if cue(reading, "infinite").search(words):
             return sympy.oo
-        if cue(reading, "fixed").search(words) or re.search(r"\b0\b", words):
+        if any(cue(reading, name).search(words) for name in ("fixed", "zero")) or re.search(r"\b0\b", words):
             return sympy.Integer(0)
     return None
 

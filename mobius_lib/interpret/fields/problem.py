@@ -110,6 +110,8 @@ class Problem:
         if near is not None:
             distance = min(distance + NEAR / 8, abs(condition.position - near))
         is_chosen = condition.fact is not None and self.reading.is_chosen(condition.fact)
+        if needs.bound & set(self.frame.variables):
+            return 100.0  # Its f is some other f, defined from the field itself.
         lacks = 3.0 * bool(needs.missing or condition.value is None) + 0.3 * len(needs.missing)
         return (
             condition.doubt

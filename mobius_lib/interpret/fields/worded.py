@@ -141,6 +141,7 @@ def _sentence(
         words = prose.words[clause.start : clause.end]
         inside = [fact for fact in facts if clause.start <= fact.position < clause.end and fact.relation == "="]
         clause.places = [place for fact in inside for place in _points(fact.lhs, right_in_si(fact, reading), frame)]
+        clause.places = [place for place in clause.places if place.axis != frame.time or place.point == 0]
         if _WHOLE_BOUNDARY.search(prose.text, clause.start, clause.end):
             clause.places.append(_Place())
         clause.places = clause.places or _named_sides(words, reading, frame)
@@ -225,11 +226,15 @@ def find_uniform_starts(reading: Reading, frame: Frame) -> Iterator[Condition]:
                 clause.end = following.end
                 words = prose.words[clause.start : clause.end]
             stated = stated_value(clause.start, clause.end, reading, frame)
+            is_flat = cue(reading, "flat").search(words) is not None
+            stated = stated or ((sympy.Integer(0), None) if is_flat else None)
             if not stated or _named_sides(words, reading, frame) or cue(reading, "rate").search(words):
                 continue
             value, number = stated
             is_warmth = number is not None and units.dimension(number.claim.unit_ucum) == units.dimension("K")
-            if (is_warmth or cue(reading, "uniform").search(words)) and not cue(reading, "shaped").search(words):
+            if (is_warmth or is_flat or cue(reading, "uniform").search(words)) and not cue(reading, "shaped").search(
+                words
+            ):
                 unit = number.claim.unit_ucum if number and number.has_unit else None
                 yield Condition(
                     frame.variables[0], "dirichlet", value=value, axis=frame.time, point=sympy.Integer(0), unit=unit,

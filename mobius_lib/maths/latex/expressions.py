@@ -109,6 +109,11 @@ def _run(cursor: Cursor) -> list[Node]:
             if factors[-1].is_number and factors[-1] != tree.IMAGINARY and cursor.tokens[cursor.at].is_number:
                 raise cursor.error("an operator between two numbers")
             factors.append(factor(cursor))
+            if factors[-2].is_name and factors[-1].head in ("2", "3") and not starts_factor(cursor):
+                number = factors[-1].head
+                cursor.scope.doubts.append(
+                    f"a full-size {number} follows {factors[-2].head}, where a power may be meant"
+                )
         else:
             return factors
 

@@ -40,6 +40,8 @@ class Statement:
     position: int = 0
     printed: dict[str, str] = field(default_factory=dict, compare=False)
     """The paper's LaTeX for its names, where they stand unadorned."""
+    doubts: tuple[str, ...] = ()
+    """What looks misprinted. The sides are still as printed."""
 
     @property
     def unit(self) -> str | None:
@@ -164,7 +166,7 @@ def _statement(latex: str, clause: Clause, context: Context) -> Statement:
     remarks = (*(token.text for token in clause.lead if token.is_word), *scope.remarks)
     return Statement(
         tuple(sides), tuple(clause.relations), _source(latex, clause.tokens), clause.row, (), tuple(units), remarks,
-        scope.start, scope.printed,
+        scope.start, scope.printed, tuple(scope.doubts),
     )  # fmt: skip
 
 

@@ -2,14 +2,14 @@
 # symbol, or `topic` must match near the model while the paper calls the symbol nothing else. `codata` is a key of
 # scipy.constants.physical_constants.
 standard_constants:
-  - {symbols: [hbar], codata: reduced Planck constant, unit: J.s, called: [planck], topic: ['']}
+  - {symbols: [hbar], codata: reduced Planck constant, unit: J.s, called: [planck], topic: ['(?:)']}
   - {symbols: [h], codata: Planck constant, unit: J.s, called: [planck], topic: ["planck('s)? constant"]}
   - {symbols: [c, c_0], codata: speed of light in vacuum, unit: m/s, called: ['(speed|velocity) of light', light speed, lichtgeschw], topic: [speed of light]}
   - {symbols: [k_B, k_b], codata: Boltzmann constant, unit: J/K, called: [boltzmann], topic: [temperatur, thermal, boltzmann]}
   - {symbols: [k], codata: Boltzmann constant, unit: J/K, called: [boltzmann]}
   - {symbols: [e, q, q_e], codata: elementary charge, unit: C, called: [elementary charge, "electron(ic|'s)? charge", charge of (the|an) electron]}
   - {symbols: [m_e], codata: electron mass, unit: kg, called: [electron], topic: [electron]}
-  - {symbols: [m], codata: electron mass, unit: kg, called: ["electron('s)? (rest )?mass", mass of (the|an) electron]}
+  - {symbols: [m], codata: electron mass, unit: kg, called: ["electron('s)? (rest )?mass", mass of (the|an) electron], topic: ['(for|of) an electron', an electron (in|is|confined|moves|moving)]}
   - {symbols: [m_p], codata: proton mass, unit: kg, called: [proton], topic: [proton]}
   - {symbols: [m_n], codata: neutron mass, unit: kg, called: [neutron], topic: [neutron]}
   - {symbols: [G], codata: Newtonian constant of gravitation, unit: m3/(kg.s2), called: [gravitation, newton], topic: [gravitational constant]}
@@ -20,6 +20,7 @@ standard_constants:
   - {symbols: [R], codata: molar gas constant, unit: J/(mol.K), called: [(universal|molar|ideal) gas constant]}
   - {symbols: [sigma], codata: Stefan-Boltzmann constant, unit: W/(m2.K4), called: [stefan]}
   - {symbols: [a_0], codata: Bohr radius, unit: m, called: [bohr radius]}
+  - {symbols: [M_odot, M_sun], value: 1.98841e+30, unit: kg, called: [sun, solar], topic: ['']}
   - {symbols: [mu_B], codata: Bohr magneton, unit: J/T, called: [bohr magneton]}
 # What is 1 where the paper says that it works in these units.
 unit_systems:

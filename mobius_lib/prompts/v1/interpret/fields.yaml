@@ -82,3 +82,6 @@ fields:
   shaped: [peak, maximum, amplitude, centre, center, middle, 'half\b', gaussian, pulse, spike, profile, except, sin,
     guess]
   rate: [velocit, speed, geschwindigkeit, vitesse]
+  flat: ['flat\b', straight, undisturbed, undeflected, 'empty\b', 'flach\b', 'plana\b']
+  # What a T is called, where it is not the end of the run.
+  not_a_time: [temperat, tension, period, transmi, kinetic, spann, 温度]
