@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..diff.compare import Change, Comparison, compare_specs
+from ..diff.compare import Change, Comparison, LoggedChoice, compare_specs
 from ..diff.versions import CorpusComparison, compare_versions
 from ..errors import MobiusError, UsageError
 from . import add_out
@@ -15,6 +15,8 @@ from .terminal import harmless
 _WIDEST_VALUE = 70
 _CAUSES = ("parse", "claims", "interpret")
 """Changes in later stages mostly follow from these stages', so beside one of these they are only counted."""
+_GIST = ("value", "unit", "expression", "status", "message")
+_DETAILS = {"evidence", "variables"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,27 +64,33 @@ def _corpus(corpus: CorpusComparison, everything: bool) -> Iterator[str]:
 def _paper(comparison: Comparison, everything: bool) -> Iterator[str]:
     if comparison.same:
         yield "The two SimSpecs mean the same."
-    causes = [
-        change for change in comparison.changes if change.stage in _CAUSES or change.path in ("status", "decision")
-    ]
+    causes = [change for change in comparison.changes if _is_cause(change)]
     listed = comparison.changes if everything or not causes else causes
+    shown: list[LoggedChoice] = []
     for change in listed:
-        yield from _change(change)
+        yield _change(change)
+        for choice in change.choices:
+            if choice not in shown:
+                shown.append(choice)
+                yield f"    {choice.side}: {choice.choice} ({choice.reason.rstrip('.')})"
     if rest := Counter(change.stage for change in comparison.changes if change not in listed):
         yield f"Further changes (--all lists them): {', '.join(f'{n} in {stage}' for stage, n in rest.items())}."
     simulator = "The simulator changed." if comparison.simulator_changed else "The simulator is the same."
     yield f"{simulator} {_movement(comparison.result_moved)}"
 
 
-def _change(change: Change) -> Iterator[str]:
+def _is_cause(change: Change) -> bool:
+    keys = change.path.split(".")
+    return keys[0] in ("status", "decision") or (change.stage in _CAUSES and not _DETAILS & set(keys))
+
+
+def _change(change: Change) -> str:
     if change.before is None or change.after is None:
         what = f"added {_brief(change.after)}" if change.before is None else f"removed {_brief(change.before)}"
     else:
         skip = _common_start(change.before, change.after)
         what = f"{_brief(change.before, skip)} -> {_brief(change.after, skip)}"
-    yield f"[{change.stage}] {change.path}: {what}"
-    for choice in change.choices:
-        yield f"    {choice.side}: {choice.choice} ({choice.reason.rstrip('.')})"
+    return f"[{change.stage}] {change.path}: {what}"
 
 
 def _common_start(a: Any, b: Any) -> int:
@@ -94,6 +102,12 @@ def _common_start(a: Any, b: Any) -> int:
 
 
 def _brief(value: Any, skip: int = 0) -> str:
+    if isinstance(value, dict):
+        value = (
+            value.get("sympy")
+            or " ".join(str(value[key]) for key in _GIST if value.get(key) not in (None, "1"))
+            or value
+        )
     text = value[skip:] if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return ("..." if skip else "") + (text if len(text) <= _WIDEST_VALUE else text[:_WIDEST_VALUE] + "...")
 
