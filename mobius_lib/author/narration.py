@@ -16,12 +16,14 @@ from ..units import display
 from .symbols import known_values
 
 MOST_LISTED = 4
+LONGEST_QUOTE = 320
 
 
 def narrate(
     model: Model,
     physics: Physics,
     log: InterpretationLog,
+    abstract: str,
     claims: list[Claim],
     viz: Viz,
     simulation: Simulation,
@@ -42,13 +44,25 @@ def narrate(
     results = [_cited(latex_name(claim.symbol or ""), claim) for claim in _results(model, claims)]
     narration = Narration(
         what=_sentences(what[0].upper() + what[1:], given and words["values"].format(values=_listed(given))),
-        why=_sentences(words["regime"][physics.regime], results and words["results"].format(results=_listed(results))),
+        why=_sentences(
+            (aim := _opening(abstract)) and words["aim"].format(quote=aim),
+            results and words["results"].format(results=_listed(results)),
+            words["regime"][physics.regime],
+        ),
         try_it=_try_it(model, viz, words),
         caveats=_caveats(physics, log, viz.sliders, words["caveats"]),
         segments=_segments(model, simulation, words),
     )
     narration.claims_referenced = sorted(set(re.findall(r"\[\[(.+?)\]\]", narration.what + narration.why)) & set(by_id))
     return narration
+
+
+def _opening(abstract: str) -> str:
+    """As many of the abstract's first sentences as are short enough to quote."""
+    ends = [match.end() for match in re.finditer(r"(?<![ .][A-Z])(?<!et al)[.。](?=\s+[^a-z0-9]|$)", abstract)]
+    return next(
+        (abstract[:end] for end in reversed(ends) if end <= LONGEST_QUOTE and abstract[:end].count("$") % 2 == 0), ""
+    )
 
 
 def _sentences(*parts: object) -> str:
@@ -135,6 +149,8 @@ def _segments(model: Model, simulation: Simulation, words: dict[str, Any]) -> li
         for start in model.starts
         if start.variable == variable.name and (value := evaluate(start.value, values)) is not None
     ]
+    if model.family == "map" and len(starts) > len(model.variables):
+        return []
     if simulation.time is None or not starts or len(starts) < len(model.starts):
         return []
     return [Segment(t_start=simulation.time.t0, text=words["start"].format(starts=_listed(starts)))]

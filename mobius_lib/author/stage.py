@@ -74,7 +74,7 @@ def run(
         simulation=simulation,
         integrity=Integrity.of(checks),
         viz=viz,
-        narration=narrate(model, physics, log, stated, viz, simulation, rules),
+        narration=narrate(model, physics, log, paper.abstract, stated, viz, simulation, rules),
     )
     return _validated(draft)
 

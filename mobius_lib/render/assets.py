@@ -33,7 +33,7 @@ def bundle(entry: Path) -> str:
 
 @cache
 def own_assets() -> dict[str, tuple[str, str]]:
-    """By role, a file's name and text. The name holds a hash, so an older page keeps the assets that it was made for."""
+    """By role, a file's name and text. The name holds a hash, so an older page keeps its own assets."""
     worker = json.dumps(f'"use strict";\n{bundle(STATIC / "worker" / "main.js")}')
     scripts = {
         "page.js": f"const WORKER_SOURCE = {worker};\n{bundle(STATIC / 'app' / 'main.js')}",

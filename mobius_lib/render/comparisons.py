@@ -52,7 +52,7 @@ def compare(
 
 
 def _axis(axis: PlotAxis) -> dict[str, Any]:
-    return {"title": escape(plain_text(axis.label)), "range": sorted(axis.limits), "log": axis.logarithmic}
+    return {"label": escape(plain_text(axis.label)), "range": sorted(axis.limits), "log": axis.logarithmic}
 
 
 def _curve(x: list[float], y: list[float]) -> dict[str, Any]:

@@ -82,7 +82,10 @@ def values(model: Model, log: InterpretationLog | None, claims: Mapping[str, Cla
         variable = symbols.get(start.variable, Named(name=start.variable))
         space = [axis for axis in model.axes if axis.role == "space"]
         name = start.variable + "'" * start.order + f"({','.join([*(axis.name for axis in space), '0'])})"
-        latex = f"{start_latex(variable, start.order, space)}={expression_latex(start.value, model)}"
+        latex = start_latex(variable, start.order, space)
+        if model.family == "map":
+            name, latex = f"{start.variable}({start.order})", f"{latex_of(variable)}({start.order})"
+        latex += f"={expression_latex(start.value, model)}"
         unit = variable.unit if not start.order and _is_number(start.value) else None
         add(name, latex, unit, start.origin, start.source, "start")
     for b in model.boundaries:

@@ -5,19 +5,22 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..artifacts.model import Axis, Model, Named, Parameter
+from ..artifacts.model import Model, Named, Parameter
+from ..artifacts.review import Review
 from ..artifacts.spec import SimSpec, Slider
 from ..artifacts.verdicts import Status
 from ..maths.names import latex_name
 from ..maths.notation import expression_latex, latex_of
 from ..maths.plain import evaluate
 from ..units import UnitError, display, to_si
+from .inferred import units_of
 from .kernel import NotLive, compile_kernel
 from .saved import Saved, sweep
 from .typeset import Typesetter, plain_text, plot_label
 
 FALLBACK_POINTS = 12_000
 FRAME_POINTS = 200_000
+PALETTE_SIZE = 12
 _TAGS = {"default": "assumed", "user": "yours", "standard": "standard"}
 _MODES = {
     "live": "Computed in this page as you drag. A tick marks the value that was checked.",
@@ -60,7 +63,13 @@ class Scene:
 
 
 def make_scene(
-    model: Model, spec: SimSpec, status: Status, saved: Saved | None, files: Mapping[str, bytes], typesetter: Typesetter
+    model: Model,
+    spec: SimSpec,
+    review: Review | None,
+    status: Status,
+    saved: Saved | None,
+    files: Mapping[str, bytes],
+    typesetter: Typesetter,
 ) -> Scene:
     viz, simulation = spec.viz, spec.simulation
     controls = [_blank(p, viz.palette_map) for p in model.parameters if p.value is None]
@@ -68,7 +77,7 @@ def make_scene(
     computable = status.status != "unsupported" and {c.name for c in controls} >= set(status.missing)
     controls += [_control(slider, model, spec) for slider in viz.sliders]
     try:
-        kernel = compile_kernel(model, simulation) if computable else None
+        kernel = compile_kernel(model, simulation, review.ranges if review else []) if computable else None
     except NotLive:
         kernel = None
     sweeps: dict[str, Any] = {}
@@ -81,11 +90,12 @@ def make_scene(
     else:
         mode = "sweeps" if sweeps else "frames" if saved else "idle"
     archetypes = [viz.scene_archetype, *viz.other_archetypes] if mode != "idle" else ["schematic"]
+    units = units_of(model)
     data = {
         "family": model.family,
         "archetypes": archetypes,
-        "axes": [_axis(axis) for axis in model.axes],
-        "series": _series(model, saved, viz.palette_map),
+        "axes": [_labels(a.name, latex_of(a), units.get(a.name)) | {"role": a.role} for a in model.axes],
+        "series": _series(model, saved, viz.palette_map, units),
         "eigenvalue": model.eigenvalue,
         "controls": [asdict(control) | {"label": plot_label(control.latex)} for control in controls],
         "constants": model.values(),
@@ -152,40 +162,34 @@ def _labels(name: str, latex: str, unit: str | None) -> dict[str, Any]:
     return {"name": name, "label": plot_label(latex), "text": plain_text(f"${latex}$"), "unit": _shown(unit)}
 
 
-def _axis(axis: Axis) -> dict[str, Any]:
-    return _labels(axis.name, latex_of(axis), axis.unit) | {"role": axis.role}
-
-
-def _series(model: Model, saved: Saved | None, palette: Mapping[str, str]) -> list[dict[str, Any]]:
+def _series(
+    model: Model, saved: Saved | None, palette: Mapping[str, str], units: Mapping[str, str]
+) -> list[dict[str, Any]]:
     """Whatever a result may hold: variables, their rates, definitions, and anything else that the solver recorded."""
-    along = model.axis("time") or next(iter(model.axes), None)
     series = [
-        _labels(v.name, latex_of(v), v.unit) | {"kind": "variable", "colour": palette.get(v.name, "c0")}
+        _labels(v.name, latex_of(v), units.get(v.name)) | {"kind": "variable", "colour": palette.get(v.name, "c0")}
         for v in model.variables
     ]
+    per = units.get(model.axes[0].name, "") if model.axes else ""
     for variable in model.variables:
         for order in range(1, variable.order if model.family != "map" else 0):
-            known = variable.unit and along and along.unit and along.unit.isalpha() and order == 1
-            unit = f"{variable.unit}/{along.unit}" if known and along else None
+            is_known = variable.name in units and per.isalpha() and order == 1
             primes = "'" * order
-            labels = _labels(variable.name + primes, f"{{{latex_of(variable)}}}{primes}", unit)
-            series.append(labels | {"kind": "rate", "colour": palette.get(variable.name, "c0")})
+            latex, unit = f"{{{latex_of(variable)}}}{primes}", f"{units[variable.name]}/{per}" if is_known else None
+            colour = palette.get(variable.name, "c0")
+            series.append(_labels(variable.name + primes, latex, unit) | {"kind": "rate", "colour": colour})
     named = {entry["name"] for entry in series} | {definition.name for definition in model.definitions}
     # Statistics, as in var(x), and a solver's own drawing aids are left to the views that know them.
     axes = {axis.name for axis in model.axes} | ({"n"} if model.eigenvalue else set())
     recorded = [
-        Named(name=name, unit=_eigenvalue_unit(model) if name == model.eigenvalue else None)
-        for name, along_axes in (saved.dims.items() if saved else [])
-        if name not in named and name.isidentifier() and axes.issuperset(along_axes)
+        Named(name=name)
+        for name, along in (saved.dims.items() if saved else [])
+        if name not in named and name.isidentifier() and axes.issuperset(along)
     ]
     for n, symbol in enumerate([*model.definitions, *recorded]):
-        labels = _labels(symbol.name, latex_of(symbol), symbol.unit)
-        series.append(labels | {"kind": "derived", "colour": f"c{(len(palette) + n) % 12}"})
+        labels = _labels(symbol.name, latex_of(symbol), units.get(symbol.name))
+        series.append(labels | {"kind": "derived", "colour": f"c{(len(palette) + n) % PALETTE_SIZE}"})
     return series
-
-
-def _eigenvalue_unit(model: Model) -> str | None:
-    return None
 
 
 def _blocks(model: Model, typesetter: Typesetter) -> dict[str, Any]:

@@ -59,7 +59,7 @@ def run(
     stated = claims.numerical_claims if claims else []
     by_id = {claim.id: claim for claim in stated}
     saved = load_result(result, files)
-    scene = make_scene(model, spec, status, saved, files, typesetter) if model and spec else None
+    scene = make_scene(model, spec, review, status, saved, files, typesetter) if model and spec else None
     used, others = evidence.equations(paper, model)
     values = evidence.values(model, log, by_id) if model else []
     cited = [name for name in spec.narration.claims_referenced if name in by_id] if spec else []

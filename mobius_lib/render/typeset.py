@@ -11,11 +11,13 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
 MAX_LATEX = 6000
-_TAGS = frozenset(
-    ["mrow", "mi", "mn", "mo", "mtext", "mspace", "mfrac", "msqrt", "mroot", "msub", "msup", "msubsup", "mover", "munder", "munderover", "mtable", "mtr", "mtd", "mstyle", "mpadded", "mphantom"]
+_TAGS = re.compile(
+    "mrow|mi|mn|mo|mtext|mspace|mfrac|msqrt|mroot|msub|msup|msubsup|mover|munder|munderover|mtable|mtr|mtd|mstyle|"
+    "mpadded|mphantom"
 )
-_ATTRIBUTES = frozenset(
-    ["stretchy", "fence", "form", "accent", "mathvariant", "linethickness", "width", "columnalign", "displaystyle", "scriptlevel", "minsize", "maxsize", "lspace", "rspace", "largeop", "movablelimits"]
+_ATTRIBUTES = re.compile(
+    "stretchy|fence|form|accent|mathvariant|linethickness|width|columnalign|displaystyle|scriptlevel|minsize|maxsize|"
+    "lspace|rspace|largeop|movablelimits"
 )
 _PLAIN_VALUE = re.compile(r"[\w .%-]*")
 _INLINE = re.compile(r"(?<!\\)\$((?:[^$\\]|\\.)+)\$")
@@ -118,7 +120,7 @@ class Typesetter:
             own = coloured and along_axes and not _flat(children[1]).isdigit()
             return "".join(self._element(child, own and n == 0) for n, child in enumerate(children))
         if node.tag == "mfrac" and all(_flat(child).startswith("d") and _flat(child) != "d" for child in children[1:]):
-            return Typesetter._without_d(self)._sequence(children, coloured, spaced=False)
+            return self._without_d()._sequence(children, coloured, spaced=False)
         return self._sequence(children, coloured, spaced=node.tag in ("math", "mrow", "mtd", "msqrt", "mstyle"))
 
     def _without_d(self) -> "Typesetter":
@@ -141,8 +143,8 @@ class Typesetter:
         return "".join(parts)
 
     def _element(self, node: Element, coloured: bool) -> str:
-        tag = node.tag if node.tag in _TAGS else "mrow"
-        kept = {k: v for k, v in sorted(node.attrib.items()) if k in _ATTRIBUTES and _PLAIN_VALUE.fullmatch(v)}
+        tag = node.tag if _TAGS.fullmatch(node.tag) else "mrow"
+        kept = {k: v for k, v in sorted(node.attrib.items()) if _ATTRIBUTES.fullmatch(k) and _PLAIN_VALUE.fullmatch(v)}
         if tag == "mover" and len(node) == 2 and _flat(node[1]) in _COMBINING:
             kept["accent"] = "true"
         if coloured and (colour := self._colour(node)):

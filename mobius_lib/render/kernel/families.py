@@ -1,15 +1,17 @@
 """For each family, the functions and the plan that its stepper needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import sympy
 
 from ...artifacts.model import Model
+from ...artifacts.review import Validity
 from ...artifacts.spec import Simulation
 from ...maths import forms
 from ...maths.plain import ExpressionError, from_text
+from ...maths.validity import breached
 from ...solvers import System, Unsupported, first_order
 from ...solvers.system import derivatives_in
 from .emitter import NotLive
@@ -27,7 +29,7 @@ class Kernel:
     """Data alone. The paper's names stand here, and never in `source`."""
 
 
-def compile_kernel(model: Model, simulation: Simulation) -> Kernel:
+def compile_kernel(model: Model, simulation: Simulation, ranges: Sequence[Validity] = ()) -> Kernel:
     if model.family not in _FAMILIES:
         raise NotLive(f"the {model.family} family is solved ahead of time")
     try:
@@ -40,17 +42,35 @@ def compile_kernel(model: Model, simulation: Simulation) -> Kernel:
         "axes": [axis.name for axis in model.axes],
         "overrides": simulation.overrides,
         "seed": simulation.rng_seed,
+        "ranges": _ranges(model, source, ranges) if plan["stepper"] in ("ode", "formula") else [],
     }
     return Kernel(source.text(), shared | plan)
 
 
+def _ranges(model: Model, source: Source, ranges: Sequence[Validity]) -> list[Plan]:
+    """Each slider keeps to the approximations by itself, but several together may leave them."""
+    kept = [validity for validity in ranges if not breached(model, [validity])]
+    try:
+        source.write("estimates", [validity.estimate for validity in kept])
+    except (NotLive, Unsupported):
+        return []
+    return [{"name": validity.name, "limit": validity.limit} for validity in kept]
+
+
 def _formula(model: Model, source: Source) -> Plan:
     if aperture := model.aperture:
+        unbound = dict(source.slots)
         source.bind(aperture.coordinate)
         source.write("transmission", [aperture.transmission], [2])
         source.write("halfWidth", [aperture.half_width])
         source.write("wavenumber", [aperture.wavenumber])
-        return {"stepper": "aperture", "observed": [model.variables[0].name]}
+        source.slots, source.size = unbound, 0
+        amplitude, peak, plain = sympy.Dummy(), sympy.Dummy(), source.rewrite
+        source.bind(amplitude, 2)
+        source.bind(peak)
+        source.rewrite = lambda expression: plain(expression).replace(forms.integral, lambda *_: amplitude)
+        formulae = _formulae(model, source) or {model.variables[0].name: sympy.Abs(amplitude / peak) ** 2}
+        return {"stepper": "aperture", "observed": source.observe(formulae)}
     if len(model.axes) > 3:
         raise NotLive("it has more than three axes")
     whole = [axis.role == "index" for axis in model.axes]
@@ -208,6 +228,8 @@ def _rays(model: Model, source: Source) -> Plan:
     unbound = dict(source.slots)
     for name in states:
         source.bind(name)
+    formulae = {law.lhs: law.rhs for law in model.laws}
+    source.write("variables", [formulae.get(name, sympy.Symbol(name)) for name in states])
     plan: Plan = {"states": states, "observed": source.observe()}
     source.slots, source.size = unbound, 0
     first = optics.elements[0]
@@ -220,6 +242,8 @@ def _rays(model: Model, source: Source) -> Plan:
             source.bind(name)
         source.write("refracted", [first.refraction])
         return plan | {"stepper": "prism"}
+    # The object stands at the parameter that has the swept axis's name.
+    source.slots |= {sympy.Symbol(p.name): (f"p[{n}]", None) for n, p in enumerate(model.parameters)}
     distance = source.read(optics.object_distance or model.axes[0].end)
     height = optics.object_height or abs(distance) / 10
     source.write("bench", [distance, height, *(element.position for element in optics.elements)])

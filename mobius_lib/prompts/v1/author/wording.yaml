@@ -23,6 +23,7 @@ narration:
     strongly-nonlinear: "The equations are nonlinear, so a change of scale can change the kind of behaviour."
     stochastic: "The model is random: one run is a sample, and only averages can be compared with the paper."
     quantum-coherent: "The unknown is a quantum amplitude, and its squared magnitude is a probability density."
+  aim: "In the paper’s words: “{quote}”"
   results: "The paper reports {results}."
   drag: "Drag {slider} from {value} towards {target}, and watch {variable}."
   presets: "The presets are the {count} cases that the paper gives."

@@ -1,5 +1,5 @@
 // A Plotly chart for what changes with the sliders, under a canvas for what moves with the clock.
-import { element, powerOfTen } from "./dom.js";
+import { ELECTRON_VOLT, element, isAtomicEnergy, powerOfTen } from "./dom.js";
 import { addPane, Sketch } from "./sketch.js";
 import { blend, shade, typeface } from "./theme.js";
 
@@ -9,7 +9,8 @@ const PLOTLY_CONFIG = { displayModeBar: false, showTips: false, doubleClick: "re
 /** A power of a thousand that keeps the ticks short, and the title that goes with it. */
 function scaling({ label, unit, range, log }) {
   const size = Math.max(...range.map(Math.abs));
-  const exponent = log || !size || (size >= 0.02 && size < 2e4) ? 0 : 3 * Math.floor(Math.log10(size / 2) / 3);
+  if (isAtomicEnergy(size, unit)) return { factor: 1 / ELECTRON_VOLT, title: `${label} (eV)` };
+  const exponent = log || !size || (size >= 0.03 && size < 2e4) ? 0 : 3 * Math.floor(Math.log10(size * 1.5) / 3);
   const prefix = ["m", "s", "Hz", "V", "A", "N", "W", "m/s"].includes(unit) && PREFIXES[exponent];
   const escaped = (unit ?? "").replaceAll("<", "&lt;");
   const shown = prefix ? prefix + unit : [exponent && powerOfTen(exponent), escaped].filter(Boolean).join(" ");
@@ -26,6 +27,7 @@ function axisLayout(axis, { factor, title }) {
     zeroline: !axis.plain,
     gridcolor: shade("line", 0.6),
     zerolinecolor: shade("line"),
+    ticks: "",
     nticks: 8,
     ticklabelstandoff: 3,
     exponentformat: "power",
@@ -58,7 +60,13 @@ export function heatmap(x, y, rows, series, [low, high]) {
   const range = signed ? [-reach, reach] : [low, high > low ? high : low + 1];
   const rising = [blend("card", series.colour, 0.04), shade(series.colour), blend(series.colour, "ink", 0.6)];
   const opposite = series.colour === "c1" ? "c0" : "c1";
-  const diverging = [blend(opposite, "ink", 0.3), shade(opposite), shade("card"), rising[1], blend(series.colour, "ink", 0.3)];
+  const diverging = [
+    blend(opposite, "ink", 0.3),
+    shade(opposite),
+    shade("card"),
+    rising[1],
+    blend(series.colour, "ink", 0.3),
+  ];
   const stops = signed ? [0, 0.15, 0.5, 0.85, 1] : [0, 0.65, 1];
   const { factor, title } = scaling({ ...series, range });
   return {
@@ -121,7 +129,10 @@ export class Chart {
     const [[x0, x1], [y0, y1]] = ["xaxis", "yaxis"].map((key, k) =>
       this.plot.layout[key].range.map((end) => end / this.factors[k]),
     );
-    const toPixels = (x, y) => [left + ((x - x0) / (x1 - x0)) * (right - left), bottom - ((y - y0) / (y1 - y0)) * (bottom - top)];
+    const toPixels = (x, y) => [
+      left + ((x - x0) / (x1 - x0)) * (right - left),
+      bottom - ((y - y0) / (y1 - y0)) * (bottom - top),
+    ];
     const { pen } = this.sketch.clear();
     pen.save();
     pen.beginPath();

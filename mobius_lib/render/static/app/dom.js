@@ -32,8 +32,21 @@ export function showNumber(value, digits = 4) {
   const size = Math.abs(value);
   const [mantissa, exponent] = value.toExponential(digits - 1).split("e");
   const isPlain = size === 0 || (size >= 1e-3 && size < 1e6);
-  const text = isPlain ? String(Number(value.toPrecision(digits))) : `${Number(mantissa)}×${powerOfTen(Number(exponent))}`;
+  const text = isPlain
+    ? String(Number(value.toPrecision(digits)))
+    : `${Number(mantissa)}×${powerOfTen(Number(exponent))}`;
   return text.replace("-", "−");
+}
+
+export const ELECTRON_VOLT = 1.602176634e-19;
+
+export function isAtomicEnergy(value, unit) {
+  return unit === "J" && Math.abs(value) > 1e-22 && Math.abs(value) < 1e-15;
+}
+
+export function showQuantity(value, unit, digits = 4) {
+  if (isAtomicEnergy(value, unit)) return `${showNumber(value / ELECTRON_VOLT, digits)} eV`;
+  return `${showNumber(value, digits)} ${unit}`.trim();
 }
 
 /** As a person would type it, and as `--set` reads it. */

@@ -21,7 +21,7 @@ export function makePlayer(frame, settled) {
     button.setAttribute("aria-label", playing ? "Pause" : "Play");
     scrub.value = position * scrub.max;
     last = null;
-    request ||= requestAnimationFrame(tick);
+    if (!request) request = requestAnimationFrame(tick);
     frame();
   }
 

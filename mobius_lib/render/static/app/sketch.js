@@ -32,7 +32,10 @@ export class Sketch {
   fit([left, right], [bottom, top], margin = 28, sameScale = true) {
     const scales = [(this.width - 2 * margin) / (right - left), (this.height - 2 * margin) / (top - bottom)];
     const [across, up] = sameScale ? [Math.min(...scales), Math.min(...scales)] : scales;
-    return (x, y) => [this.width / 2 + across * (x - (left + right) / 2), this.height / 2 - up * (y - (bottom + top) / 2)];
+    return (x, y) => [
+      this.width / 2 + across * (x - (left + right) / 2),
+      this.height / 2 - up * (y - (bottom + top) / 2),
+    ];
   }
 
   trace(points) {

@@ -3,7 +3,7 @@ import { readAddress, writeAddress } from "./address.js";
 import { clearCharts } from "./chart.js";
 import { commandFor } from "./command.js";
 import { bindControls } from "./controls.js";
-import { byId, showNumber, tabs } from "./dom.js";
+import { byId, showQuantity, tabs } from "./dom.js";
 import { startEngine } from "./engine.js";
 import { makePlayer } from "./player.js";
 import { axisNamed, locate } from "./result.js";
@@ -12,8 +12,8 @@ import { fieldView } from "./views/field.js";
 import { graphView } from "./views/graph.js";
 import { latticeView } from "./views/lattice.js";
 import { lensView, prismView } from "./views/optics.js";
-import { spaceView } from "./views/space.js";
 import { schematicView } from "./views/schematic.js";
+import { spaceView } from "./views/space.js";
 
 /**
  * A view is made by `make(root, stage)`. It has `draw()`, for a new result, and `frame(moment)`, for a new position.
@@ -39,7 +39,8 @@ function momentOf({ scene, result, camera }, along, position) {
   const share = first + position * (last - first);
   const step = Math.min(Math.floor(share * points.length), points.length - 1);
   const value = axis.role === "index" ? points[step] : points[0] + share * (points.at(-1) - points[0]);
-  const clock = `${axis.text} = ${showNumber(value, axis.role === "index" ? 6 : 3)} ${axis.unit}`;
+  const reading = `${axis.text} = ${showQuantity(value, axis.unit, axis.role === "index" ? 6 : 3)}`;
+  const clock = scene.eigenvalue ? `Mode ${step + 1} of ${points.length}` : reading;
   return { position, value, index: locate(points, value), clock };
 }
 
@@ -111,7 +112,9 @@ export async function openStage({ scene, command }) {
     root.classList.toggle("stale", Boolean(error) && hadResult);
     if (view && hadResult === (stage.result !== null)) draw();
     else rebuild();
-    root.dispatchEvent(new CustomEvent("drawn", { bubbles: true, detail: { result: stage.result, isLive: engine.isLive } }));
+    root.dispatchEvent(
+      new CustomEvent("drawn", { bubbles: true, detail: { result: stage.result, isLive: engine.isLive } }),
+    );
   }
 
   /** While one solve is under way, only the latest values are kept for the next. */

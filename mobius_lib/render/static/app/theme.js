@@ -7,7 +7,13 @@ const shades = new Map();
 export function channels(name) {
   if (!shades.has(name)) {
     const probe = element("span", document.body, { className: name });
-    shades.set(name, getComputedStyle(probe).color.match(/[\d.]+/g).slice(0, 3).map(Number));
+    shades.set(
+      name,
+      getComputedStyle(probe)
+        .color.match(/[\d.]+/g)
+        .slice(0, 3)
+        .map(Number),
+    );
     probe.remove();
   }
   return shades.get(name);
@@ -18,7 +24,9 @@ export function shade(name, alpha = 1) {
 }
 
 export function blend(from, to, share) {
-  return `rgb(${channels(from).map((value, k) => Math.round(value + (channels(to)[k] - value) * share)).join(",")})`;
+  return `rgb(${channels(from)
+    .map((value, k) => Math.round(value + (channels(to)[k] - value) * share))
+    .join(",")})`;
 }
 
 export function typeface() {

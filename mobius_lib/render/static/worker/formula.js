@@ -24,17 +24,20 @@ export function solveFormula(problem) {
   return result;
 }
 
-/** The far field of an aperture: its Fourier transform, squared, and scaled to 1 at its peak. */
-export function solveAperture({ plan, a, spans, evaluate, record, result }) {
+/** The far field of an aperture. The kernel is given its Fourier transform, and the most that this can be. */
+export function solveAperture(problem) {
+  const { plan, a, spans, evaluate, record, result } = problem;
   const [half] = evaluate("halfWidth");
   const cell = (2 * half) / APERTURE_CELLS;
   const cells = Array.from({ length: APERTURE_CELLS }, (_, k) => evaluate("transmission", [(k + 0.5) * cell - half]));
-  const [re, im] = [0, 1].map((part) => Float64Array.from(cells, (value) => value[part]));
+  const [re, im] = [0, 1].map((part) => Float64Array.from(cells, (value) => value[part] * cell));
+  const peak = re.reduce((total, value, k) => total + Math.hypot(value, im[k]), 0);
   const screen = evenly(spans[0], POINTS_BY_AXES[1]);
-  const intensity = screen.map((point) => {
+  const table = makeTable(problem, []);
+  for (const point of screen) {
     a[0] = point;
-    const angle = -evaluate("wavenumber")[0] * cell;
-    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    const [wavenumber] = evaluate("wavenumber");
+    const [cos, sin] = [Math.cos(wavenumber * cell), -Math.sin(wavenumber * cell)];
     let x = 0;
     let y = 0;
     // Horner's rule, in the phase step from one cell to the next.
@@ -43,14 +46,10 @@ export function solveAperture({ plan, a, spans, evaluate, record, result }) {
       y = x * sin + y * cos + im[k];
       x = turned;
     }
-    return x * x + y * y;
-  });
-  const peak = Math.max(...intensity);
+    const phase = wavenumber * (half - cell / 2);
+    table.add([x * Math.cos(phase) - y * Math.sin(phase), x * Math.sin(phase) + y * Math.cos(phase), peak]);
+  }
   record(plan.axes[0], screen);
-  record(
-    plan.observed[0],
-    intensity.map((value) => value / peak),
-    plan.axes,
-  );
+  table.record(plan.axes);
   return result;
 }

@@ -56,7 +56,8 @@ function measure({ size, sites, neighbours, links }, { bonds, own }, states) {
   for (let site = 0; site < size; site++) {
     energy += own[sites[site]];
     counts[sites[site]] += 1;
-    for (let k = 0; k < links; k += 2) energy += bonds[sites[site] * (own.length + 1) + sites[neighbours[site * links + k]]];
+    for (let k = 0; k < links; k += 2)
+      energy += bonds[sites[site] * (own.length + 1) + sites[neighbours[site * links + k]]];
   }
   // States that are mere labels, as in a Potts model, are ordered by how far the commonest one leads.
   const lead = (states.length * Math.max(...counts) - size) / (states.length - 1);

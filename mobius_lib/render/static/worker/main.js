@@ -4,7 +4,7 @@ import { solveLattice, stirLattice } from "./lattice.js";
 import { solveMap, solveSde } from "./noisy.js";
 import { solveOde } from "./ode.js";
 import { solvePde } from "./pde.js";
-import { makeProblem } from "./problem.js";
+import { makeProblem, rangeNote } from "./problem.js";
 import { solveBench, solvePrism } from "./rays.js";
 import { SPECIAL } from "./special.js";
 
@@ -25,7 +25,9 @@ const kernel = KERNEL(SPECIAL);
 
 self.onmessage = ({ data: { task, plan, values, ...options } }) => {
   try {
-    self.postMessage(STEPPERS[task ?? plan.stepper](makeProblem(kernel, plan, values), options));
+    const problem = makeProblem(kernel, plan, values);
+    problem.result.note = rangeNote(problem);
+    self.postMessage(STEPPERS[task ?? plan.stepper](problem, options));
   } catch (error) {
     self.postMessage({ error: error.message });
   }

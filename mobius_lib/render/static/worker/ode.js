@@ -34,7 +34,7 @@ export function solveOde(problem) {
   }
   record(plan.axes[0], times);
   table.record(plan.axes);
-  result.note = stopNote(plan.axes[0], run);
+  result.note = stopNote(plan.axes[0], run) || result.note;
   return result;
 }
 

@@ -4,7 +4,7 @@ import { evenly, makeTable } from "./problem.js";
 
 const FRAMES = 161;
 const GHOSTS = 3;
-const [FEWEST_CELLS, MOST_CELLS] = [160, 1280];
+const [FEWEST_CELLS, MOST_CELLS] = [200, 800];
 const STENCILS = [
   null,
   [0, 1, -8, 0, 8, -1, 0].map((weight) => weight / 12),

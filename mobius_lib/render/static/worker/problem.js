@@ -22,7 +22,8 @@ export function makeProblem(kernel, plan, given) {
     values[`${name}_end`] ?? limits[2 * k + 1],
   ]);
   spans.forEach(([start, end], k) => {
-    if (!Number.isFinite(end - start) || end === start) throw new Error(`${plan.axes[k]} has no range at these values.`);
+    if (!Number.isFinite(end - start) || end === start)
+      throw new Error(`${plan.axes[k]} has no range at these values.`);
     a[k] = start;
   });
   return { kernel, plan, values, p, a, spans, result, evaluate, record };
@@ -31,6 +32,14 @@ export function makeProblem(kernel, plan, given) {
 export function startingState({ plan, values, evaluate }) {
   const start = evaluate("start");
   return Float64Array.from(plan.states, (name, k) => values[`${name.replace(/\.re$/, "")}(0)`] ?? start[k]);
+}
+
+export function rangeNote(problem) {
+  const { plan, evaluate } = problem;
+  if (!plan.ranges.length) return "";
+  const estimates = evaluate("estimates", plan.states ? startingState(problem) : []);
+  const left = plan.ranges.find(({ limit }, k) => Math.abs(estimates[k]) > limit * (1 + 1e-9));
+  return left ? `Together these values go past the ${left.name} limit, so the model may not hold.` : "";
 }
 
 export function evenly([start, end], count) {

@@ -16,12 +16,12 @@ function recordRays({ record }, rays, outline) {
 
 /** Records the variables that `compute` gives at each point of the swept axis. */
 function recordSweep(problem, compute) {
-  const { plan, a, spans, record } = problem;
+  const { plan, a, spans, evaluate, record } = problem;
   const table = makeTable(problem, plan.states);
   const points = evenly(spans[0], SWEEP_SAMPLES);
   for (const point of points) {
     a[0] = point;
-    table.add(compute(point));
+    table.add(evaluate("variables", compute(point)));
   }
   record(plan.axes[0], points);
   table.record(plan.axes);
@@ -89,6 +89,7 @@ export function solvePrism(problem) {
   });
   recordRays(problem, rays, [face(1, 0), face(-1, 1), face(1, 1), face(1, 0)]);
   recordSweep(problem, refract);
-  if (rays.some((ray) => Number.isNaN(ray[3][0]))) result.note = "Some of the light is totally reflected at the second face.";
+  if (rays.some((ray) => Number.isNaN(ray[3][0])))
+    result.note = "Some of the light is totally reflected at the second face.";
   return result;
 }

@@ -19,7 +19,10 @@ function drawHistogram(sketch, toPixels, values, [low, high], colour) {
   counts.forEach((count, k) => {
     const [left, right] = [k + 0.06, k + 0.94].map((edge) => low + (edge * (high - low)) / BINS);
     const top = 0.42 + (0.56 * count) / tallest;
-    sketch.fill([toPixels(left, 0.42), toPixels(left, top), toPixels(right, top), toPixels(right, 0.42)], shade(colour, 0.35));
+    sketch.fill(
+      [toPixels(left, 0.42), toPixels(left, top), toPixels(right, top), toPixels(right, 0.42)],
+      shade(colour, 0.35),
+    );
   });
 }
 
@@ -36,7 +39,8 @@ export function cloudView(root, stage) {
 
   function draw() {
     const { result, baseline } = stage;
-    const rangeOf = ({ name }) => padded(extent(result.arrays[`paths(${name})`], baseline?.arrays[`paths(${name})`]), 0.02);
+    const rangeOf = ({ name }) =>
+      padded(extent(result.arrays[`paths(${name})`], baseline?.arrays[`paths(${name})`]), 0.02);
     paths = (plane ?? [series]).map(({ name }) => pathsOf(result, name));
     range = rangeOf(series);
     if (plane) cloud.draw([], ...plane.map((axis) => ({ ...axis, range: rangeOf(axis) })), { sameScale: true });

@@ -1,18 +1,19 @@
 // field-2d: a profile, a profile that evolves, a ladder of modes, or a field over a plane.
 import { Chart, curve, heatmap } from "../chart.js";
-import { showNumber } from "../dom.js";
+import { showNumber, showQuantity } from "../dom.js";
 import { axisNamed, between, extent, largest, locate, padded, seriesIn, slice } from "../result.js";
 import { shade } from "../theme.js";
-import { addRow, annotationsOf, chooseSeries, valueOf } from "./parts.js";
-import { planeView } from "./plane.js";
+import { addRow, annotationsOf, chooseSeries, currentValue } from "./parts.js";
+import { magnitudeOf, planeView } from "./plane.js";
 
 const HEATMAP_COLUMNS = 320;
 
 export function fieldView(root, stage) {
   const all = seriesIn(stage.scene, stage.result);
   const lead = all.find(({ kind }) => kind === "variable") ?? all[0];
-  const offered = all.filter(({ dims }) => dims.join() === lead.dims.join());
-  const [series] = chooseSeries(root, stage, "field", offered, [lead], true).chosen;
+  const alike = all.filter(({ dims }) => dims.join() === lead.dims.join());
+  const offered = [...magnitudeOf(stage, alike), ...alike];
+  const [series] = chooseSeries(root, stage, "field", offered, [offered[0]], true).chosen;
   const first = axisNamed(stage.scene, series.dims[0]);
   if (series.dims.length === 1) return profileView(root, stage, series);
   if (series.dims.length === 2 && stage.scene.family === "eigen") return modesView(root, stage, series, all);
@@ -24,11 +25,16 @@ export function fieldView(root, stage) {
 function annotate(sketch, stage, axis, { left, right, top }) {
   const onAxis = (kind) => annotationsOf(stage, kind).filter(({ targets }) => targets[0] === axis.name);
   for (const { side, text } of onAxis("boundary")) {
-    sketch.text(text, side === "start" ? [left + 5, top + 6] : [right - 5, top + 6], shade("soft"), side === "start" ? "left" : "right");
+    sketch.text(
+      text,
+      side === "start" ? [left + 5, top + 6] : [right - 5, top + 6],
+      shade("soft"),
+      side === "start" ? "left" : "right",
+    );
   }
   for (const { size } of onAxis("dimension")) {
     const control = stage.scene.controls.find(({ name }) => name === size);
-    const words = control && `← ${size} = ${showNumber(valueOf(stage, size) * control.scale)} ${control.unit} →`;
+    const words = control && `← ${size} = ${showNumber(currentValue(stage, size) * control.scale)} ${control.unit} →`;
     if (control) sketch.text(words, [(left + right) / 2, top + 6], shade(control.colour));
   }
 }
@@ -52,7 +58,10 @@ function backdrop({ result }, all, series, axis) {
     const values = result.arrays[found.name].subarray(0, places.length);
     const [low, high] = extent(values);
     const floor = Math.min(bottom, Math.max(toPixels(0, 0)[1], (top + bottom) / 2));
-    const points = Array.from(places, (x, k) => [toPixels(x, 0)[0], floor - (0.75 * (floor - top) * (values[k] - low)) / (high - low)]);
+    const points = Array.from(places, (x, k) => [
+      toPixels(x, 0)[0],
+      floor - (0.75 * (floor - top) * (values[k] - low)) / (high - low),
+    ]);
     sketch.fill([[points[0][0], floor], ...points, [points.at(-1)[0], floor]], shade("soft", 0.16));
     const [x, y] = points[values.indexOf(high)];
     sketch.text(found.text, [Math.min(Math.max(x, points[0][0] + 12), points.at(-1)[0] - 12), y - 10]);
@@ -99,13 +108,20 @@ function evolvingView(root, stage, series, all) {
     const start = curve(places, slice(result, series.name, 0), "soft", { alpha: 0.5, width: 1, dash: "dot" });
     const y = { ...series, range: headroom(extent(range, baseline?.arrays[series.name])) };
     chart.draw([start], { ...x, bare: true }, y, { wide: true });
-    const columns = Float64Array.from({ length: HEATMAP_COLUMNS }, (_, k) => x.range[0] + (k * (x.range[1] - x.range[0])) / (HEATMAP_COLUMNS - 1));
+    const columns = Float64Array.from(
+      { length: HEATMAP_COLUMNS },
+      (_, k) => x.range[0] + (k * (x.range[1] - x.range[0])) / (HEATMAP_COLUMNS - 1),
+    );
     const indices = columns.map((place) => locate(places, place));
     const rows = Array.from(times, (_, n) => {
       const row = slice(result, series.name, n);
       return indices.map((index) => between(row, index));
     });
-    history.draw([heatmap(columns, times, rows, series, range)], { ...x, plain: true }, { ...time, range: extent(times), plain: true });
+    history.draw(
+      [heatmap(columns, times, rows, series, range)],
+      { ...x, plain: true },
+      { ...time, range: extent(times), plain: true },
+    );
     behind = backdrop(stage, all, series, axis);
   }
   function frame({ value, index }) {
@@ -139,18 +155,32 @@ export function ladderPanel(parent, stage, colour) {
   };
   function draw() {
     const { result, baseline } = stage;
-    const traces = [rungs(result, [0.12, 1], "soft", { width: 1.2 }), baseline && rungs(baseline, [0, 0.08], "soft", { alpha: 0.4 })];
+    const traces = [
+      rungs(result, [0.12, 1], "soft", { width: 1.2 }),
+      baseline && rungs(baseline, [0, 0.08], "soft", { alpha: 0.4 }),
+    ];
     const range = padded(extent(result.arrays[series.name], baseline?.arrays[series.name]), 0.08);
-    chart.draw(traces.filter(Boolean), { label: "", range: [0, 1], bare: true, plain: true }, { ...series, colour: "ink", range, plain: true });
+    chart.draw(
+      traces.filter(Boolean),
+      { label: "", range: [0, 1], bare: true, plain: true },
+      { ...series, colour: "ink", range, plain: true },
+    );
   }
   function frame({ index }) {
     const level = stage.result.arrays[series.name][index];
     chart.overlay((sketch, toPixels) => {
       const [x, y] = toPixels(1, level);
       sketch.line([toPixels(0.12, level), [x, y]], shade(colour), 3.5);
-      const words = `${showNumber(level)} ${series.unit}`;
+      const words = showQuantity(level, series.unit);
       const width = sketch.pen.measureText(words).width + 20;
-      sketch.line([[x - width, y - 12], [x, y - 12]], shade("card", 0.9), 15);
+      sketch.line(
+        [
+          [x - width, y - 12],
+          [x, y - 12],
+        ],
+        shade("card", 0.9),
+        15,
+      );
       sketch.text(words, [x, y - 12], shade(colour), "right");
     });
   }

@@ -51,8 +51,16 @@ export function curvesPanel(parent, stage, along, chosen, { marked = false } = {
     const isDense = isStepped && points.length > 400;
     groups.forEach((group, k) => {
       const traces = group.flatMap(({ name, colour }) => [
-        baseline && !isDense && curve(baseline.arrays[along], baseline.arrays[name], "soft", { alpha: 0.35, width: 1.2 }),
-        !isDense && curve(points, result.arrays[name], colour, isStepped ? { width: 1, alpha: 0.45 } : { width: points.length > 4000 ? 1.2 : 2 }),
+        baseline &&
+          !isDense &&
+          curve(baseline.arrays[along], baseline.arrays[name], "soft", { alpha: 0.35, width: 1.2 }),
+        !isDense &&
+          curve(
+            points,
+            result.arrays[name],
+            colour,
+            isStepped ? { width: 1, alpha: 0.45 } : { width: points.length > 4000 ? 1.2 : 2 },
+          ),
         isStepped && dots(points.subarray(0, 5000), result.arrays[name].subarray(0, 5000), colour, isDense ? 2.5 : 5.5),
       ]);
       const values = group.flatMap(({ name }) => [result.arrays[name], baseline?.arrays[name]]);
@@ -86,9 +94,17 @@ export function graphView(root, stage) {
   const along = scene.axes[0].name;
   const offered = seriesIn(scene, stage.result).filter(({ dims }) => dims.join() === along);
   const variables = offered.filter(({ kind }) => kind === "variable");
-  const { legend, chosen } = chooseSeries(root, stage, "curves", offered, (variables.length ? variables : offered).slice(0, 6));
+  const { legend, chosen } = chooseSeries(
+    root,
+    stage,
+    "curves",
+    offered,
+    (variables.length ? variables : offered).slice(0, 6),
+  );
   const key = element("span", legend, { className: "key", textContent: "Grey: the checked values" });
-  const hasPhase = scene.family === "map" || (scene.family !== "closed-form" && offered.filter(({ kind }) => kind !== "derived").length > 1);
+  const hasPhase =
+    scene.family === "map" ||
+    (scene.family !== "closed-form" && offered.filter(({ kind }) => kind !== "derived").length > 1);
   const picture = annotationsOf(stage, "arm").length ? armsPanel : annotationsOf(stage, "path").length && pathPanel;
   const isPortrait = hasPhase && scene.family !== "sde";
 

@@ -34,7 +34,13 @@ export function latticeView(root, stage) {
   const row = addRow(root, 1, "row folds");
   const sketch = new Sketch(addPane(row, 1.3), "The lattice, coloured by the state of each site");
   const offered = seriesIn(scene, stage.result).filter(({ dims }) => dims.join() === axis.name);
-  const curves = curvesPanel(addRow(row, 1, "column"), stage, axis.name, offered.slice(0, 2).map((series, k) => ({ ...series, kind: k })), { marked: true });
+  const curves = curvesPanel(
+    addRow(row, 1, "column"),
+    stage,
+    axis.name,
+    offered.slice(0, 2).map((series, k) => ({ ...series, kind: k })),
+    { marked: true },
+  );
   let [held, latest, isStirring] = [null, null, false];
 
   const hold = element("button", legend, { type: "button", textContent: `Hold ${axis.text}`, hidden: !engine.isLive });

@@ -4,7 +4,7 @@ import { element } from "../dom.js";
 import { between, extent, padded } from "../result.js";
 import { addPane, Sketch } from "../sketch.js";
 import { shade } from "../theme.js";
-import { annotationsOf, recentPoints, valueOf } from "./parts.js";
+import { annotationsOf, currentValue, recentPoints } from "./parts.js";
 
 export function armsPanel(parent, stage, offered) {
   const sketch = new Sketch(addPane(parent, 1.15), "Each angle, drawn as a hanging arm");
@@ -23,7 +23,7 @@ export function armsPanel(parent, stage, offered) {
   }
 
   function draw() {
-    lengths = arms.map(({ size }) => Math.abs(valueOf(stage, size) ?? 1));
+    lengths = arms.map(({ size }) => Math.abs(currentValue(stage, size) ?? 1));
     const angles = arms.map(({ name }) => stage.result.arrays[name]);
     const swept = Array.from(angles[0], (_, k) => joints(...angles.map((array) => array[k]))).flat();
     const usual = arms.reduce((total, { size }) => total + Math.abs(stage.scene.constants[size] ?? 1), 0);
@@ -79,7 +79,12 @@ function planePanel(chart, stage, pairs, sameScale) {
     chart.overlay((sketch, toPixels) => {
       for (const pair of pairs) {
         const arrays = arraysOf(pair, stage.result);
-        const points = recentPoints(arrays, Math.min(index, arrays[0].length - 1), isMap ? 8 / arrays[0].length : trail, toPixels);
+        const points = recentPoints(
+          arrays,
+          Math.min(index, arrays[0].length - 1),
+          isMap ? 8 / arrays[0].length : trail,
+          toPixels,
+        );
         const cobweb = points.flatMap((point, k) => (k ? [[point[0], points[k - 1][1]], point] : [point]));
         if (!isMap || pair[1].isNext) sketch.trail(isMap ? cobweb : points, pair[0].colour, isMap ? 1.2 : 2.2);
         sketch.dot(points.at(-1), shade(pair[0].colour), 6);
@@ -90,7 +95,8 @@ function planePanel(chart, stage, pairs, sameScale) {
 }
 
 export function pathPanel(parent, stage, offered) {
-  const find = (name) => offered.find((series) => series.name === `${name}.one`) ?? offered.find((series) => series.name === name);
+  const find = (name) =>
+    offered.find((series) => series.name === `${name}.one`) ?? offered.find((series) => series.name === name);
   const pairs = annotationsOf(stage, "path").map(({ targets }) => targets.slice(0, 2).map(find));
   const spans = pairs[0].map(({ name }) => extent(stage.result.arrays[name])).map(([low, high]) => high - low);
   const isSquare = spans[0] < 12 * spans[1] && spans[1] < 12 * spans[0];
@@ -105,7 +111,9 @@ export function phasePanel(parent, stage, offered) {
   const drawnAlready = annotationsOf(stage, "path")[0]?.targets[1];
   const partner =
     options.find(({ name }) => name === `${first.name}'`) ??
-    options.findLast(({ kind, name, isNext }, k) => k > 0 && kind === "variable" && !isNext && name !== drawnAlready && k < 3) ??
+    options.findLast(
+      ({ kind, name, isNext }, k) => k > 0 && kind === "variable" && !isNext && name !== drawnAlready && k < 3,
+    ) ??
     options.at(-1);
   const picked = stage.choices.phase ?? [0, options.indexOf(partner)];
   const bar = element("div", parent, { className: "chips pickers" });

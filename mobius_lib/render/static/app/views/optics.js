@@ -48,7 +48,10 @@ function pointAlong(points, share) {
 function drawElement(sketch, [x, top], [, bottom], power, reflects) {
   const half = (share) => (reflects || !power ? 2 : power > 0 ? 10 * (1 - share * share) : 2 + 8 * share * share);
   const side = (sign) =>
-    Array.from({ length: 21 }, (_, k) => [x + sign * half(k / 10 - 1), (top + bottom) / 2 + (sign * (k / 10 - 1) * (bottom - top)) / 2]);
+    Array.from({ length: 21 }, (_, k) => [
+      x + sign * half(k / 10 - 1),
+      (top + bottom) / 2 + (sign * (k / 10 - 1) * (bottom - top)) / 2,
+    ]);
   const shape = [...side(1), ...side(-1), side(1)[0]];
   sketch.fill(shape, shade(reflects ? "ink" : "c6", reflects ? 0.7 : 0.16));
   sketch.line(shape, shade("c6", 0.7));
@@ -72,7 +75,13 @@ export function lensView(root, stage) {
     sketch.line([toPixels(across[0], 0), toPixels(across[1], 0)], shade("soft", 0.5));
     for (let k = 0; 2 * k < ends.length; k++) {
       const power = bench?.powers[k];
-      drawElement(sketch, toPixels(...ends[2 * k]), toPixels(...ends[2 * k + 1]), power, stage.scene.kernel?.plan.reflects[k]);
+      drawElement(
+        sketch,
+        toPixels(...ends[2 * k]),
+        toPixels(...ends[2 * k + 1]),
+        power,
+        stage.scene.kernel?.plan.reflects[k],
+      );
       for (const side of power ? [-1, 1] : []) {
         const [x, y] = toPixels(ends[2 * k][0] + side / power, 0);
         sketch.dot([x, y], shade("soft"), 2.5, false);
@@ -84,7 +93,10 @@ export function lensView(root, stage) {
       if (bench) sketch.line([ray.at(-2), toPixels(...bench.image)], shade("c5", 0.5), 1, [3, 4]);
       for (let k = 0; k < 3; k++) sketch.dot(pointAlong(ray, (position + k / 3) % 1), shade("c5"), 2.6, false);
     }
-    const arrows = [["object", [arrays.ray_x[0], arrays.ray_y[0]], "ink"], bench && ["image", bench.image, stage.scene.series[0].colour]];
+    const arrows = [
+      ["object", [arrays.ray_x[0], arrays.ray_y[0]], "ink"],
+      bench && ["image", bench.image, stage.scene.series[0].colour],
+    ];
     for (const [words, [x, y], colour] of arrows.filter(Boolean)) {
       const tip = toPixels(x, y);
       sketch.arrow(toPixels(x, 0), tip, shade(colour), 2.4);
@@ -124,7 +136,9 @@ export function prismView(root, stage) {
     const middle = heading(rays[rays.length >> 1]);
     const path = (ray) => {
       const angle = stage.choices.widen ? middle + EXAGGERATION * (heading(ray) - middle) : heading(ray);
-      return [ray[1], ray[2], [ray[2][0] + 6 * Math.cos(angle), ray[2][1] + 6 * Math.sin(angle)]].map((point) => toPixels(...point));
+      return [ray[1], ray[2], [ray[2][0] + 6 * Math.cos(angle), ray[2][1] + 6 * Math.sin(angle)]].map((point) =>
+        toPixels(...point),
+      );
     };
     const glass = zip(arrays.outline_x, arrays.outline_y).map((point) => toPixels(...point));
     sketch.fill(glass, shade("c6", 0.1));
@@ -132,7 +146,11 @@ export function prismView(root, stage) {
     const range = extent(arrays[along]);
     for (const [k, ray] of rays.entries()) sketch.line(path(ray), colourOfLight(k / (rays.length - 1), range), 2);
     const [from, entry] = rays[0];
-    sketch.line([toPixels(...from.map((end, k) => entry[k] + 3 * (end - entry[k]))), toPixels(...entry)], shade("ink"), 2.5);
+    sketch.line(
+      [toPixels(...from.map((end, k) => entry[k] + 3 * (end - entry[k]))), toPixels(...entry)],
+      shade("ink"),
+      2.5,
+    );
     const [, exit, end] = path(rays[Math.round(position * (rays.length - 1))]);
     sketch.dot(pointAlong([exit, end], 0.17), colourOfLight(position, range), 5);
     curves.mark(value);

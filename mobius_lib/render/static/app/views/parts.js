@@ -50,6 +50,6 @@ export function annotationsOf({ scene }, kind) {
   return scene.annotations.filter((annotation) => annotation.kind === kind);
 }
 
-export function valueOf({ scene, values }, name) {
+export function currentValue({ scene, values }, name) {
   return values[name] ?? scene.constants[name];
 }

@@ -10,7 +10,11 @@ const STREAM_STEPS = 260;
 /** How the two axes lie in the picture: as they are, or as a radius and an angle. */
 function layOut(axes, grids) {
   const [first, second] = grids.map((grid) => extent(grid));
-  const isPolar = /^(r|rho)$/.test(axes[0].name) && /^(theta|phi)$/.test(axes[1].name) && first[0] >= 0 && second[1] - second[0] < 6.3;
+  const isPolar =
+    /^(r|rho)$/.test(axes[0].name) &&
+    /^(theta|phi)$/.test(axes[1].name) &&
+    first[0] >= 0 &&
+    second[1] - second[0] < 6.3;
   const inside = (value, [low, high]) => value >= low - 1e-9 * (high - low) && value <= high + 1e-9 * (high - low);
   const within = (u, v) => (inside(u, first) && inside(v, second) ? [u, v] : null);
   if (!isPolar) return { isPolar, x: { ...axes[0], range: first }, y: { ...axes[1], range: second }, toGrid: within };
@@ -31,6 +35,14 @@ function componentNames(offered, axes, family) {
   return pairs.find((pair) => pair.every((name) => names.includes(name)));
 }
 
+/** The size of a vector field as a series of its own, if these series hold one. */
+export function magnitudeOf({ scene }, offered) {
+  const [first] = offered;
+  const axes = first.dims.slice(-2).map((name) => axisNamed(scene, name));
+  const parts = axes.length === 2 && componentNames(offered, axes, scene.family);
+  return parts ? [{ ...first, name: "|vector|", label: "magnitude", text: "magnitude", parts }] : [];
+}
+
 /** Lines of equal steps in time, seeded wherever no earlier one passed. */
 function streamlines(velocity, { x, y }) {
   const [width, height] = [x, y].map(({ range }) => range[1] - range[0]);
@@ -40,7 +52,8 @@ function streamlines(velocity, { x, y }) {
     for (let up = cell / 2; up < height; up += cell) seeds.push([x.range[0] + across, y.range[0] + up]);
   }
   const step = cell / 3 / Math.max(...seeds.map((seed) => Math.hypot(...(velocity(seed) ?? [0, 0]))));
-  const keyOf = (point) => [point[0] - x.range[0], point[1] - y.range[0]].map((value) => Math.floor(value / cell)).join();
+  const keyOf = (point) =>
+    [point[0] - x.range[0], point[1] - y.range[0]].map((value) => Math.floor(value / cell)).join();
   function follow(seed, h) {
     const points = [];
     for (let at = seed, k = 0; k < STREAM_STEPS; k++) {
@@ -80,12 +93,18 @@ export function planeView(root, stage, series, offered) {
     const rows = Array.from(ys, (y) =>
       xs.map((x) => {
         const point = plane.toGrid(x, y);
-        return point ? at(series.name, point) : NaN;
+        if (!point) return NaN;
+        return series.parts ? Math.hypot(...series.parts.map((name) => at(name, point))) : at(series.name, point);
       }),
     );
     const aspect = (xs.at(-1) - xs[0]) / (ys.at(-1) - ys[0]);
     const sameScale = axes.every(({ role }) => role === "space") && (plane.isPolar || (aspect < 12 && aspect > 1 / 4));
-    chart.draw([heatmap(xs, ys, rows, series, range)], { ...plane.x, plain: true }, { ...plane.y, plain: true }, { sameScale });
+    chart.draw(
+      [heatmap(xs, ys, rows, series, range)],
+      { ...plane.x, plain: true },
+      { ...plane.y, plain: true },
+      { sameScale },
+    );
     function velocity(place) {
       const point = plane.toGrid(...place);
       if (!point) return null;
@@ -98,7 +117,8 @@ export function planeView(root, stage, series, offered) {
   }
 
   function draw() {
-    range = extent(stage.result.arrays[series.name]);
+    const [u, v] = (series.parts ?? [series.name]).map((name) => stage.result.arrays[name]);
+    range = v ? [0, 1.4 * extent(u.map((value, k) => Math.hypot(value, v[k])))[1]] : extent(u);
     shownStep = null;
   }
 

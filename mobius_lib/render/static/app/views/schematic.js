@@ -1,7 +1,7 @@
 // schematic: what goes into the equations and what comes out, with the values at this moment.
 import { element, showNumber } from "../dom.js";
 import { between } from "../result.js";
-import { valueOf } from "./parts.js";
+import { currentValue } from "./parts.js";
 
 export function schematicView(root, stage) {
   const { blocks, axes, controls } = stage.scene;
@@ -21,11 +21,12 @@ export function schematicView(root, stage) {
   column("Equations", blocks.laws);
   element("span", sheet, { textContent: "→", ariaHidden: "true" });
   const outputs = column("Solved for", blocks.outputs);
-  const along = axes.length === 1 && outputs.some(({ name }) => stage.result?.dims[name]?.length === 1) ? axes[0].name : undefined;
+  const along =
+    axes.length === 1 && outputs.some(({ name }) => stage.result?.dims[name]?.length === 1) ? axes[0].name : undefined;
 
   function draw() {
     for (const { name, unit, readout } of inputs) {
-      const value = valueOf(stage, name);
+      const value = currentValue(stage, name);
       const shown = controls.find((control) => control.name === name) ?? { scale: 1, unit };
       readout.textContent = value === undefined ? " = ?" : ` = ${showNumber(value * shown.scale)} ${shown.unit}`;
     }

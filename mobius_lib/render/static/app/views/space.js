@@ -1,11 +1,12 @@
 // orbital-3d: paths, or a cloud of points drawn from a density, seen through a camera that the reader can turn.
+
+import { makeRandom } from "../../worker/problem.js";
+import { SPECIAL } from "../../worker/special.js";
 import { between, extent, largest, seriesIn, slice } from "../result.js";
 import { addPane, Sketch } from "../sketch.js";
 import { shade } from "../theme.js";
-import { makeRandom } from "../../worker/problem.js";
-import { SPECIAL } from "../../worker/special.js";
 import { ladderPanel } from "./field.js";
-import { addRow, annotationsOf, pacing, recentPoints, valueOf } from "./parts.js";
+import { addRow, annotationsOf, currentValue, pacing, recentPoints } from "./parts.js";
 
 const CLOUD_POINTS = 9000;
 const DEGREE = Math.PI / 180;
@@ -31,7 +32,10 @@ function turnable(sketch, stage, repaint) {
 
 /** From the cube of side 2 about the origin to pixels. */
 function projection({ width, height }, { azimuth, elevation }, zoom) {
-  const [ca, sa, ce, se] = [azimuth, elevation].flatMap((angle) => [Math.cos(angle * DEGREE), Math.sin(angle * DEGREE)]);
+  const [ca, sa, ce, se] = [azimuth, elevation].flatMap((angle) => [
+    Math.cos(angle * DEGREE),
+    Math.sin(angle * DEGREE),
+  ]);
   const size = zoom * Math.min(width, height);
   return (x, y, z) => {
     const away = y * ca - x * sa;
@@ -71,7 +75,7 @@ function pathsScene(stage, all) {
       return pace.seconds;
     },
     paint(sketch, { index }) {
-      const project = projection(sketch, stage.camera, 0.33);
+      const project = projection(sketch, stage.camera, 0.3);
       const toPixels = (...point) => project(...toCube(point));
       drawCube(sketch, project, triples[0]);
       for (const triple of triples) {
@@ -119,16 +123,26 @@ function cellWidth(grid, k) {
 /** A radial mode times the spherical harmonic with m = 0. */
 function orbitalPoints(stage, series, orbital, mode, random) {
   const [radii, values] = [stage.result.arrays[series.dims[1]], slice(stage.result, series.name, mode)];
-  const degree = Math.round(valueOf(stage, orbital.size) ?? 0);
+  const degree = Math.round(currentValue(stage, orbital.size) ?? 0);
   const angles = Float64Array.from({ length: 181 }, (_, k) => k * DEGREE);
   const harmonic = angles.map((angle) => SPECIAL.legendre(degree, Math.cos(angle)));
   const peak = largest(values);
   const shell = (k) => cellWidth(radii, k) * (orbital.text === "reduced" ? 1 : (radii[k] / radii.at(-1)) ** 2);
-  const radial = sampler(values.map((value, k) => (value / peak) ** 2 * shell(k)), random);
-  const polar = sampler(harmonic.map((value, k) => value * value * Math.sin(angles[k])), random);
+  const radial = sampler(
+    values.map((value, k) => (value / peak) ** 2 * shell(k)),
+    random,
+  );
+  const polar = sampler(
+    harmonic.map((value, k) => value * value * Math.sin(angles[k])),
+    random,
+  );
   return Array.from({ length: CLOUD_POINTS }, () => {
     const [i, j] = [radial(), polar()];
-    const place = fromSpherical(jittered(radii, i, random), jittered(angles, j, random), 2 * Math.PI * random.uniform());
+    const place = fromSpherical(
+      jittered(radii, i, random),
+      jittered(angles, j, random),
+      2 * Math.PI * random.uniform(),
+    );
     return [...place, values[i] * harmonic[j]];
   });
 }
@@ -139,10 +153,17 @@ function gridPoints({ result }, series, step, random) {
   const grids = names.map((name) => result.arrays[name]);
   const values = series.dims.length > 3 ? slice(result, series.name, step) : result.arrays[series.name];
   const isSpherical = names.join() === "r,theta,phi";
-  const cell = (k) => [Math.floor(k / grids[2].length / grids[1].length), Math.floor(k / grids[2].length) % grids[1].length, k % grids[2].length];
+  const cell = (k) => [
+    Math.floor(k / grids[2].length / grids[1].length),
+    Math.floor(k / grids[2].length) % grids[1].length,
+    k % grids[2].length,
+  ];
   const [peak, power] = [largest(values), extent(values)[0] < 0 ? 2 : 1];
   const volume = ([i, j]) => (isSpherical ? (grids[0][i] / grids[0].at(-1)) ** 2 * Math.abs(Math.sin(grids[1][j])) : 1);
-  const pick = sampler(values.map((value, k) => (value / peak) ** power * volume(cell(k))), random);
+  const pick = sampler(
+    values.map((value, k) => (value / peak) ** power * volume(cell(k))),
+    random,
+  );
   return Array.from({ length: CLOUD_POINTS }, () => {
     const k = pick();
     const place = cell(k).map((n, axis) => jittered(grids[axis], n, random));
@@ -157,8 +178,12 @@ function cloudScene(stage, [series]) {
 
   function sample(step) {
     const random = makeRandom(1);
-    const drawn = orbital ? orbitalPoints(stage, series, orbital, step, random) : gridPoints(stage, series, step, random);
-    const centre = [0, 1, 2].map((k) => (orbital ? 0 : drawn.reduce((total, point) => total + point[k], 0) / drawn.length));
+    const drawn = orbital
+      ? orbitalPoints(stage, series, orbital, step, random)
+      : gridPoints(stage, series, step, random);
+    const centre = [0, 1, 2].map((k) =>
+      orbital ? 0 : drawn.reduce((total, point) => total + point[k], 0) / drawn.length,
+    );
     const distances = Float64Array.from(drawn, (point) => Math.hypot(...centre.map((middle, k) => point[k] - middle)));
     const reach = distances.sort()[Math.floor(0.97 * drawn.length)];
     points = drawn.map((point) => point.map((value, k) => (k < 3 ? (value - centre[k]) / reach : value)));
@@ -172,13 +197,18 @@ function cloudScene(stage, [series]) {
     },
     paint(sketch, { index, position }) {
       if (shownStep !== Math.round(index)) sample(Math.round(index));
-      const project = projection(sketch, { ...stage.camera, azimuth: stage.camera.azimuth + 360 * position }, 0.44);
-      for (const [sign, colour] of [[-1, series.colour === "c1" ? "c0" : "c1"], [1, series.colour]]) {
+      const project = projection(sketch, { ...stage.camera, azimuth: stage.camera.azimuth + 360 * position }, 0.42);
+      for (const [sign, colour] of [
+        [-1, series.colour === "c1" ? "c0" : "c1"],
+        [1, series.colour],
+      ]) {
         sketch.pen.fillStyle = shade(colour, 0.5);
         for (const [x, y, z, value] of points) if (sign * value > 0) sketch.pen.fillRect(...project(x, y, z), 1.7, 1.7);
       }
       sketch.line([project(0, 0, -1.05), project(0, 0, 1.05)], shade("soft", 0.5), 1, [2, 4]);
-      const words = orbital ? "Density with m = 0, coloured by sign" : `Points drawn from ${series.text}, coloured by sign`;
+      const words = orbital
+        ? "Density with m = 0, coloured by sign"
+        : `Points drawn from ${series.text}, coloured by sign`;
       sketch.text(`${words}; scaled to fit`, [4, sketch.height - 8], shade("soft"), "left");
     },
   };
@@ -187,7 +217,10 @@ function cloudScene(stage, [series]) {
 export function spaceView(root, stage) {
   const all = seriesIn(stage.scene, stage.result);
   const row = addRow(root);
-  const sketch = new Sketch(addPane(row, 1, "orbit"), "A view in three dimensions. Drag it, or use the arrow keys, to turn it.");
+  const sketch = new Sketch(
+    addPane(row, 1, "orbit"),
+    "A view in three dimensions. Drag it, or use the arrow keys, to turn it.",
+  );
   const content = all[0].dims.length > 1 ? cloudScene(stage, all) : pathsScene(stage, all);
   const ladder = stage.scene.eigenvalue && ladderPanel(row, stage, all[0].colour);
   let last = null;
