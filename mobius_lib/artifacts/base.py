@@ -1,10 +1,10 @@
 """What every artifact has in common."""
 
-import json
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic_core import to_json
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom in points, from the top left corner of the upright page."""
@@ -30,7 +30,7 @@ class Artifact(Record):
         return self.model_dump(mode="json")
 
     def to_bytes(self) -> bytes:
-        return (json.dumps(self.canonical(), ensure_ascii=False, allow_nan=False, indent=1) + "\n").encode()
+        return to_json(self.canonical(), indent=1, inf_nan_mode="null") + b"\n"
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:

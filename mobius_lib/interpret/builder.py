@@ -18,7 +18,7 @@ from .facts import Fact
 from .given import Given
 from .resolve import Resolver
 from .shapes import free_names, has_head, start_key
-from .values import Selection, Value
+from .values import Selection, Value, range_end
 
 SYMBOLS, EQUATIONS, CONDITIONS, CONSTANTS, REGIME = (
     "1-symbol-resolution", "2-equation-classification", "3-bc-extraction", "4-constants", "5-regime",
@@ -156,14 +156,19 @@ class Builder:
         ranked = self.selection.ranked(values)
         if not ranked:
             return None
-        best = self.taken[key] = ranked[0]
-        self.set_names[best.claim.symbol or key] = key
+        is_range = ranked[0].claim.relation == "range"
+        # Zero would switch a term off, so a range that starts there gives its other end.
+        best = self.taken[key] = range_end(ranked[0], far=ranked[0].si == 0) if is_range else ranked[0]
+        if not key.endswith(("_start", "_end")):
+            self.set_names[best.claim.symbol or key] = key
         others = [value for value in ranked if not math.isclose(value.si, best.si, rel_tol=1e-3)]
         confidence, reason = 0.95, f"stated on page {best.claim.page}"
-        if best.claim.relation == "range":
+        if best.claim.symbol is None and best.claim.name:
+            reason += f' for the "{best.claim.name}", with no symbol'
+        if is_range or best.is_in_passing:
             confidence, reason = (
                 0.5,
-                f"the lower end of the range on page {best.claim.page}; the paper gives no one value",
+                f"the paper gives no one value; this is from {'a range' if is_range else 'a special case'} on page {best.claim.page}",
             )
         elif others:
             is_clear = self.selection.merit(best) - self.selection.merit(others[0]) > 0.5
@@ -212,7 +217,11 @@ class Builder:
         for name in [name for name in definitions if name in needed - known]:
             fact = self.resolve.rules[name].fact
             if fact and (value := plain.evaluate(definitions[name], {})) is not None:
-                model.parameters.append(Parameter(**self.describe(name), value=value, unit=None, source=fact.source))
+                origin: Origin = "paper" if fact.lhs.is_Symbol else "derived"
+                unit = fact.unit_si if fact.lhs.is_Symbol else None
+                model.parameters.append(
+                    Parameter(**self.describe(name), value=value, unit=unit, origin=origin, source=fact.source)
+                )
                 self.from_fact(name, definitions[name], fact, CONSTANTS)
                 continue
             model.definitions.append(
@@ -228,11 +237,12 @@ class Builder:
     def _parameter(self, name: str) -> Parameter:
         parameter = Parameter(**self.describe(name), value=None, unit=None)
         stated = self.reading.values.of(name, self.scope.bound | set(self.selection.names))
+        described = [] if stated else self.reading.values.by_description(name, self.scope.anchor)
         if given := self.reading.given_for(name):
             if given.number is None:
                 raise UsageError(f"--set {given.key} must be a real number here.")
             parameter.value, parameter.origin = given.number, "user"
-            parameter.unit = self._accept(given, self.selection.ranked(stated))
+            parameter.unit = self._accept(given, self.selection.ranked(stated or described))
             parameter.value_printed, parameter.unit_printed = given.typed, given.unit
             self.log(
                 CONSTANTS,
@@ -242,14 +252,14 @@ class Builder:
                 1,
                 "user",
             )
-        elif found := self.from_paper(name, stated):
+        elif found := self.from_paper(name, stated) or self.from_paper(name, described, doubt=0.3):
             value = self.taken[name]
             parameter.value, parameter.unit, parameter.source = value.si, found.unit, found.source
             parameter.value_printed, parameter.unit_printed = value.claim.value, value.claim.unit_ucum
             parameter.description = parameter.description or value.claim.name or ""
         elif standard := self.reading.standard(name, self.scope.anchor):
             parameter.value, parameter.origin = standard.value, "standard"
-            parameter.unit = standard.unit if standard.codata else None
+            parameter.unit = standard.unit if standard.unit != "1" else None
             self.log(
                 CONSTANTS,
                 name,

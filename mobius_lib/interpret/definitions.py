@@ -87,7 +87,7 @@ def _rules_of(fact: Fact) -> Iterable[Rule]:
                 p.base == symbol and p.exp.is_negative for p in lhs.atoms(sympy.Pow)
             )
             if not only_divides and (solved := isolate(lhs, rhs, symbol)) is not None:
-                shares_side = len(symbols) > 1 and not lhs.as_numer_denom()[1].free_symbols
+                shares_side = len(symbols) > 1 and not any(power.exp.is_negative for power in lhs.atoms(sympy.Pow))
                 yield Rule(symbol.name, (), solved, fact, cost + 0.5 + 2 * shares_side)
 
 

@@ -99,4 +99,29 @@ def _trigger(builder: Builder, reset: Fact) -> tuple[sympy.Expr, float] | None:
         if first in variables and second and abs(match.start() - reset.position) < 3 * NEAR:
             found.append((sympy.Symbol(first) - sympy.Symbol(second), match.start()))
     usable = [entry for entry in found if set(free_names(entry[0])) & variables]
-    return min(usable, key=lambda entry: abs(entry[1] - reset.position), default=None)
+    return min(usable, key=lambda entry: abs(entry[1] - reset.position), default=None) or _threshold(builder, reset)
+
+
+def _threshold(builder: Builder, reset: Fact) -> tuple[sympy.Expr, float] | None:
+    """Where no condition is printed, the one symbol that the prose calls a threshold is what the first variable meets."""
+    reading, first = builder.reading, builder.candidate.variables[0]
+    places = [
+        (name, start)
+        for name, mentions in reading.prose.mentions.items()
+        for start, end in mentions
+        if name != first and (name in builder.candidate.variables or name not in free_names(reset.rhs))
+        if reading.cues.has("threshold", " ".join(reading.prose.words[max(0, start - 28) : start].split()[-2:]))
+        or reading.cues.has("threshold", reading.prose.describe(name, start))
+    ]
+    named = [place for place in places if place[0] in builder.candidate.variables] or places
+    if len({name for name, _ in named}) != 1:
+        return None
+    name, position = named[0]
+    builder.log(
+        CONDITIONS,
+        "model",
+        f"{first} fires on reaching {name}",
+        f"the paper calls {name} the threshold, and prints no condition",
+        0.6,
+    )
+    return sympy.Symbol(first) - sympy.Symbol(name), position

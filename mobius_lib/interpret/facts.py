@@ -16,7 +16,7 @@ from ..artifacts.paper import Equation, Paper
 from ..errors import UsageError
 from ..maths import forms
 from ..maths.latex import Statement, read_context, read_latex
-from .prose import Prose
+from .prose import MATHS, Prose
 from .shapes import free_names, has_head
 from .values import Values
 
@@ -49,6 +49,13 @@ class Fact:
         return self.statement.conditions
 
     @property
+    def unit_si(self) -> str | None:
+        """Of the right side, where a unit was printed after it."""
+        printed = self.statement.units[self.link] if self.link < len(self.statement.units) else None
+        unit = units.read_unit(printed) if printed else None
+        return units.to_si(1.0, unit)[1] if unit else None
+
+    @property
     def source(self) -> Source:
         equation = self.equation
         return Source(
@@ -68,7 +75,7 @@ class FactSheet:
         self.corrected: set[str] = set()
         self.equations = self._corrected(paper, options)
         self.chosen = {equation.id for name in options.equations for equation in named(name, self.equations)}
-        placed = [*self._displays(), *self._inline(paper)]
+        placed = [*self._displays(), *self._inline(paper), *self._tabled_resets()]
         every = [equation.latex for _, equation in placed if equation.display]
         self.context = read_context([*every, *(latex for _, latex, _ in prose.inline_maths())])
         self.spellings: dict[str, str] = {}
@@ -136,6 +143,25 @@ class FactSheet:
                 confidence=known.confidence if known else block.confidence, origin="glyphs" if block.confidence > 0.5 else "ocr",
             )  # fmt: skip
 
+    def _tabled_resets(self) -> Iterator[tuple[float, Equation]]:
+        """A table of variables and their rules, under a caption that speaks of resets, is so many assignments."""
+        for block in self.prose.blocks:
+            heading = " ".join(block.cells[0]) if block.cells else ""
+            if block.cells and len(block.cells[0]) == 2 and self.values.cues.has("rule_heading", heading):
+                position = self.prose.position(block.id) or 0
+                for number, row in enumerate(block.cells[1:], 1):
+                    if len(row) == 2 and all(MATHS.fullmatch(cell) for cell in row):
+                        latex = "\\leftarrow ".join(cell.strip("$") for cell in row)
+                        equation = Equation(
+                            id=f"{block.id}-{number}",
+                            latex=latex,
+                            display=False,
+                            page=block.page,
+                            bbox=block.bbox,
+                            confidence=block.confidence,
+                        )
+                        yield position + number, equation
+
     def _read(self, equation: Equation, position: float) -> Iterator[Fact]:
         reading = read_latex(equation.latex, self.context)
         if reading.errors:
@@ -146,6 +172,8 @@ class FactSheet:
             for name, latex in statement.printed.items():
                 self.spellings.setdefault(name, latex)
             sides = [_in_si(side, unit) for side, unit in zip_longest(statement.sides, statement.units)]
+            if statement.unit is None and statement.sides[-1].is_number:
+                sides[-1] = self._with_unit_from_prose(statement.sides[-1], position, equation)
             if sides[0] == _PREVIOUS:
                 sides[0] = self._last_subject
             elif equation.display:
@@ -157,10 +185,18 @@ class FactSheet:
                 if "_pm" not in free_names(lhs) or has_head(lhs, forms.call):
                     relations = set(statement.relations[first:second])
                     relation = relations.pop() if len(relations) == 1 else "~"
-                    is_claim = self._is_claim(rhs, position, equation)
+                    shares_a_number = rhs.is_Symbol and statement.sides[-1].is_number
+                    is_claim = self._is_claim(statement.sides[-1] if shares_a_number else rhs, position, equation)
                     yield Fact(
                         lhs, rhs, relation, equation, statement, position + number * 1e-3, first, second, is_claim
                     )
+
+    def _with_unit_from_prose(self, number: sympy.Expr, position: float, equation: Equation) -> sympy.Expr | None:
+        """In SI, where the unit follows the maths: `$1/k = 3$ days`."""
+        for claim in self.values.claims_between(position, position + len(equation.latex) + 4):
+            if claim.unit_ucum != "1" and claim.value and number.is_real and math.isclose(float(number), claim.value):
+                return None if claim.value_si is None else sympy.Float(claim.value_si)
+        return number
 
     def _is_claim(self, rhs: sympy.Expr, position: float, equation: Equation) -> bool:
         """Also where a unit in italics reads as a product, as in m = 250 g."""

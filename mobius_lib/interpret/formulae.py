@@ -1,5 +1,6 @@
 """Finds closed forms: formulae to be drawn over one or two axes."""
 
+import re
 from collections.abc import Iterator
 
 import sympy
@@ -9,7 +10,7 @@ from .builder import Builder, Stated, number_text
 from .candidates import Candidate, Unusable
 from .definitions import Rule
 from .facts import Fact
-from .odes import TIGHT_WORDS
+from .odes import LOOSE_WORDS, TIGHT_WORDS
 from .reading import Reading
 from .scope import Meaning, Scope
 from .shapes import free_names, has_head
@@ -27,7 +28,7 @@ def find(reading: Reading) -> Iterator[Candidate]:
     found = [(rule, axes) for rule in rules if (axes := _axes(rule, reading, limited))]
     groups: list[tuple[list[Rule], list[str]]] = []
     for rule, axes in found:
-        if groups and groups[-1][1] == axes and _belongs(rule, groups[-1][0], reading):
+        if groups and groups[-1][1] == axes and _belongs(rule, groups[-1][0], axes, reading):
             groups[-1][0].append(rule)
         else:
             groups.append(([rule], axes))
@@ -96,11 +97,12 @@ def _axes(rule: Rule, reading: Reading, limited: list[str]) -> list[str]:
     return sorted(needs.missing) if len(needs.missing) == 1 else []
 
 
-def _belongs(rule: Rule, group: list[Rule], reading: Reading) -> bool:
+def _belongs(rule: Rule, group: list[Rule], axes: list[str], reading: Reading) -> bool:
     if any(rule.name == other.name for other in group):
         return False
     gap = reading.prose.words_between(_fact(group[-1]).position, _fact(rule).position)
-    return bool(reading.sheet.chosen) or len(gap) <= TIGHT_WORDS
+    are_complete = not any(_needs(other, reading, axes).missing for other in (rule, *group))
+    return bool(reading.sheet.chosen) or len(gap) <= (LOOSE_WORDS if are_complete else TIGHT_WORDS)
 
 
 def _candidate(group: list[Rule], axes: list[str], reading: Reading) -> Candidate:
@@ -119,10 +121,19 @@ def _candidate(group: list[Rule], axes: list[str], reading: Reading) -> Candidat
                 raise Unusable(f"the paper doesn't say what {next(iter(builder.resolve.functions))} is", is_model=False)
             builder.add_variable(rule.name, is_complex=in_full.has(sympy.I))
             builder.add_law(sympy.Symbol(rule.name), rhs, [_fact(rule)])
+        used = {
+            name
+            for law in builder.model.laws
+            for name in free_names(builder.resolve.expand(plain.from_text(law.rhs), True))
+        }
         for axis in axes:
-            _add_axis(builder, axis)
+            if axis in used:
+                _add_axis(builder, axis)
 
     candidate = Candidate("closed-form", scope, names, axes, build)
+    candidate.merits["other equations lead up to it"] = 0.15 * min(len(candidate.needs.rules) + len(group) - 1, 6)
+    if all(re.search(r"_[a-z]{4}", name) for name in names):
+        candidate.merits["it is a named part of something"] = -1.0
     if any(rule.formals for rule in group):
         candidate.merits["the paper writes it as a function"] = 1.0
     elif not set(axes) & set(_USUAL_AXES) and not any(candidate.takes(key) for key in reading.given):

@@ -12,10 +12,10 @@ from .candidates import Candidate
 from .evolution import build_evolution
 from .facts import Fact
 from .noise import find_noises
-from .rates import Rate, find_rates
+from .rates import Rate, bare, find_rates
 from .reading import Reading
 from .scope import NEAR, Scope
-from .shapes import start_key
+from .shapes import nodes, start_key
 
 System = dict[str, Rate]
 """Each variable, and the equation that is solved for it."""
@@ -33,7 +33,10 @@ def find(reading: Reading) -> Iterator[Candidate]:
         identity = frozenset((name, id(rate.fact.statement)) for name, rate in system.items())
         if identity not in seen:
             seen.add(identity)
-            yield system_candidate(system, reading)
+            candidate = system_candidate(system, reading)
+            if any(rate.fact.equation.display and not rate.is_link for name, rate in system.items() if name not in run):
+                candidate.merits["its equations stand apart"] = -1.0
+            yield candidate
 
 
 def _runs(rates: list[Rate], reading: Reading) -> Iterator[System]:
@@ -56,11 +59,12 @@ def _belongs(rate: Rate, run: System, reading: Reading) -> bool:
     if reading.sheet.chosen or rate.fact.equation is last.fact.equation:
         return True
     gap = len(reading.prose.words_between(last.fact.position, rate.fact.position))
-    is_coupled = bool(rate.names & set(run)) or any(rate.orders[0][0] in other.names for other in run.values())
+    is_needed = any(name in other.names for name, _ in rate.orders if name not in run for other in run.values())
+    is_coupled = is_needed or bool(rate.names & set(run))
     # "where v = dx/dt" explains a symbol; it is taken up later if the system needs x.
     explains = rate.is_link and rate.fact.equation.display != last.fact.equation.display
     restates = rate.orders[0][1] != last.orders[0][1] and not is_coupled
-    return not explains and not restates and gap <= (LOOSE_WORDS if is_coupled else TIGHT_WORDS)
+    return not explains and not restates and gap <= (LOOSE_WORDS if is_needed else TIGHT_WORDS)
 
 
 def _grown(run: System, rates: list[Rate], reading: Reading) -> System:
@@ -73,7 +77,7 @@ def _grown(run: System, rates: list[Rate], reading: Reading) -> System:
         differentiated = {name for rate in system.values() for name, _ in rate.orders}
         wanted = {*needs.parameters, *(name for rate in system.values() for name in rate.names)} - {*system, axis}
         options = [
-            (abs(rate.fact.position - anchor), name, rate)
+            (abs(rate.fact.position - anchor) + NEAR * (rate.orders[0][0] != name), name, rate)
             for rate in rates
             if rate.axis == axis and not rate.links and all(rate.fact is not fact for fact in facts)
             for name, order in rate.orders
@@ -143,20 +147,29 @@ def system_candidate(system: System, reading: Reading) -> Candidate:
         candidate.merits["it has a derivative only through another equation"] = -1.0
     if all(rate.is_link for rate in system.values()) and len(system) == 1:
         candidate.merits["it only names a derivative"] = -6.0
-    if not candidate.needs.bound - set(names) and not _feeds_back(candidate, system):
-        candidate.merits["its rates are constant"] = -2.0
+    if not _drivers(candidate, system) & set(names):
+        candidate.merits["its rates don't depend on its variables"] = -3.5
+        if all(any(rule.formals for rule in reading.definitions.of(name)) for name in names):
+            candidate.merits["it is the derivative of a function that the paper gives"] = -5.0
+    marks = {mark for fact in facts for node in nodes(fact.lhs - fact.rhs, forms.diff) for mark in node.args[1:]}
+    if marks == {forms.PRIME} and not any(
+        reading.values.of(start_key(name)) or start_key(name) in reading.given for name in names
+    ):
+        candidate.merits["its primes may be mere labels"] = -1.5
     if any(fact.relation == "~" for fact in facts):
         candidate.merits["it is only approximate"] = -1.0
     return candidate
 
 
-def _feeds_back(candidate: Candidate, system: System) -> bool:
-    sides = [side for rate in system.values() for side in (rate.fact.lhs, rate.fact.rhs)]
-    plain_sides = [side.replace(forms.diff, lambda *arguments: sympy.Dummy()) for side in sides]
-    scope = candidate.scope
-    return any(
-        scope.meaning(symbol.name).bound for side in plain_sides for symbol in side.free_symbols if not symbol.is_Dummy
-    )
+def _drivers(candidate: Candidate, system: System) -> set[str]:
+    """The variables and axes that the highest derivatives depend on."""
+    drivers: set[str] = set()
+    for name, rate in system.items():
+        top = dict(rate.orders)[name]
+        both = sympy.Tuple(rate.fact.lhs, rate.fact.rhs)
+        highest = [node for node in nodes(both, forms.diff) if str(bare(node.args[0])) == name and len(node.args) > top]
+        drivers |= candidate.scope.survey([both.xreplace(dict.fromkeys(highest, sympy.Symbol(rate.axis)))]).bound
+    return drivers
 
 
 def _implied_aliases(scope: Scope, names: list[str]) -> list[str]:

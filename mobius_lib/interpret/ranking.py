@@ -12,8 +12,16 @@ FAMILY_PRIOR = {
 
 
 def rank(candidates: list[Candidate]) -> list[Candidate]:
+    evolving = {
+        name
+        for candidate in candidates
+        if candidate.family in ("ode", "map") and len(candidate.variables) > 1
+        for name in candidate.variables
+    }
     for candidate in candidates:
+        frozen = evolving & candidate.needs.parameters - candidate.needs.given
         candidate.merits |= {
+            "it holds fixed what another model lets vary": -1.0 * bool(frozen),
             f"it is of the family {candidate.family}": FAMILY_PRIOR[candidate.family],
             **_from_user(candidate),
             **_from_values(candidate),
@@ -78,7 +86,7 @@ def _from_text(candidate: Candidate) -> dict[str, float]:
         "the text introduces it as the model": 0.8 * cues.has("governing", lead_in),
         "it is the scaled form": 0.6 * cues.has("dimensionless", lead_in),
         "the text introduces it as a special case": -1.0 * cues.has("simplified", lead_in),
-        "it is a system": 0.5 * math.log(len(candidate.variables) or 1) * (candidate.family != "closed-form"),
+        "it is a system": 0.8 * math.log(len(candidate.variables) or 1) * (candidate.family != "closed-form"),
         "it is in the section asked for": 3.0 * is_focused,
         "it comes late in the paper": -0.6 * first.position / max(len(prose.text), 1),
     }

@@ -168,7 +168,11 @@ def _through_links(reading: Reading, differentiated: set[str]) -> Iterator[Rate]
     for fact in reading.facts if links else ():
         both = sympy.Tuple(fact.lhs, fact.rhs)
         used = [links[name] for name in free_names(both) if name in links]
-        if not used or has_head(sympy.Tuple(*fact.statement.sides), forms.diff) or not (fact.equation.display or reading.is_chosen(fact)):
+        if (
+            not used
+            or has_head(sympy.Tuple(*fact.statement.sides), forms.diff)
+            or not (fact.equation.display or reading.is_chosen(fact))
+        ):
             continue
         changes = {rule.name: rule.expression for rule in used}
         linked = replace(fact, lhs=rename(fact.lhs, changes), rhs=rename(fact.rhs, changes))

@@ -1,7 +1,8 @@
 """Everything known of one paper before any model is chosen. Finders take this and return candidates."""
 
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import sympy
 
@@ -19,10 +20,13 @@ from .facts import Fact, FactSheet
 from .fields.pieces import with_pieces
 from .given import Given, read_given
 from .prose import Prose
-from .shapes import free_names
+from .shapes import free_names, nodes
 from .standard import Standard, standard_constant
 from .values import Values, spelling_key
 from .vectors import with_components
+
+
+_BESSEL = {"J": sympy.besselj, "Y": sympy.bessely, "I": sympy.besseli, "K": sympy.besselk}
 
 
 class Reading:
@@ -39,7 +43,18 @@ class Reading:
         self.facts: list[Fact] = with_components(with_instances(self.printed, self), self)
         """With each vector equation as its components, and each indexed one as its instances."""
         self.definitions = Definitions(self.facts)
+        self._refuse_unknown_symbols()
         self._standard: dict[tuple[str, int], Standard | None] = {}
+
+    def _refuse_unknown_symbols(self) -> None:
+        known = {*self.names, *self.prose.mentions, *(given.name for given in self.given.values()), *"txyz"}
+        for given in self.given.values():
+            formals = {name for argument in given.arguments for name in free_names(argument)}
+            for name in sorted(set(free_names(given.value)) - known - formals):
+                raise UsageError(
+                    f"--set {given.key}: {name} is neither a number, a unit nor a symbol of the paper. "
+                    "Give a number (9.81), a number and a unit (25 cm), or a formula in the paper's symbols."
+                )
 
     def _has_imaginary_unit(self) -> bool:
         return any(side.has(sympy.I) for fact in self.printed for side in (fact.lhs, fact.rhs))
@@ -76,8 +91,24 @@ class Reading:
     def standard(self, name: str, near: float) -> Standard | None:
         key = (name, int(near) // 1000)
         if key not in self._standard:
-            self._standard[key] = standard_constant(name, near, self.prose, self.cues)
+            self._standard[key] = standard_constant(re.sub("_o$", "_0", name), near, self.prose, self.cues)
         return self._standard[key]
+
+    def special_function(self, name: str) -> Callable[[sympy.Expr], sympy.Expr] | None:
+        """What K_1(x) or H(x) is, where the paper's words name the function."""
+        if name not in self._called or self.given_for(name):
+            return None
+        if (order := re.fullmatch(r"([JYIK])_(\d)", name)) and self.cues.has("bessel", self.prose.words):
+            return partial(_BESSEL[order[1]], int(order[2]))
+        if (order := re.fullmatch(r"E_(\d)", name)) and self.cues.has("exponential_integral", self.prose.words):
+            return partial(sympy.expint, int(order[1]))
+        if name in ("H", "Theta", "theta", "u") and self.is_called(name, "step_function", 0):
+            return sympy.Heaviside
+        return None
+
+    @cached_property
+    def _called(self) -> set[str]:
+        return {str(node.args[0]) for fact in self.facts for node in nodes(fact.rhs, forms.call)}
 
     def is_called(self, name: str, cue: str, near: float) -> bool:
         """Whether the prose describes a symbol with one of a list of cue phrases."""

@@ -1,7 +1,5 @@
 """Rewrites a paper's expression in the model's terms: calls written out, derivatives taken, definitions named."""
 
-import re
-
 import sympy
 
 from ..maths import calculus, forms
@@ -13,7 +11,6 @@ from .scope import Scope
 from .shapes import free_names, has_head, rename
 
 MAX_SIZE = 4000
-_BESSEL = {"J": sympy.besselj, "Y": sympy.bessely, "I": sympy.besseli, "K": sympy.besselk}
 
 
 class Resolver:
@@ -105,6 +102,8 @@ class Resolver:
             if len(arguments) == 1 and free_names(arguments[0]) and not axes & set(free_names(arguments[0])):
                 return head * arguments[0]
             raise Unusable(f"it takes {name} at another point, {name}({arguments[0]}), as a delay equation does")
+        if (special := self._special_function(name, arguments)) is not None:
+            return special
         if rule := self._rule(name):
             is_plain = list(rule.formals) == arguments and at_large
             if len(rule.formals) == len(arguments) and not is_plain:
@@ -112,8 +111,6 @@ class Resolver:
             if at_large or rule.formals or len(arguments) > 1:
                 return self._symbol(head)
             return self._symbol(head) * arguments[0]
-        if (special := self._special_function(name, arguments)) is not None:
-            return special
         if name in self.scope.meaning(name).missing:
             self.functions[name] = f"{name}({','.join(str(a) if a.is_Symbol else 'x' for a in arguments)})"
         elif len(arguments) == 1 and not at_large:
@@ -139,15 +136,8 @@ class Resolver:
         raise Unusable("it takes a derivative at one point")
 
     def _special_function(self, name: str, arguments: list[sympy.Expr]) -> sympy.Expr | None:
-        reading = self.scope.reading
-        if len(arguments) != 1 or reading.given_for(name):
-            return None
-        if (order := re.fullmatch(r"([JYIK])_(\d)", name)) and reading.cues.has("bessel", reading.prose.words):
-            return _BESSEL[order[1]](int(order[2]), arguments[0])
-        called = " ".join(reading.prose.descriptions(name, self.scope.anchor))
-        if name in ("H", "Theta", "theta", "u") and reading.cues.has("step_function", called):
-            return sympy.Heaviside(arguments[0])
-        return None
+        function = self.scope.reading.special_function(name)
+        return function(arguments[0]) if function and len(arguments) == 1 else None
 
     def _derivative(self, node: sympy.Expr, fixed: frozenset[str]) -> sympy.Expr:
         axes = {axis for axes in self.depends.values() for axis in axes} | {self.axis}

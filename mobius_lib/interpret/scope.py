@@ -96,12 +96,19 @@ class Scope:
                 raise reading.circular(given)
             return Meaning(by_user.rule, *(getattr(by_user, part) for part in ("bound", "parameters", "missing")),
                            by_user.given | {given.key}, by_user.rules)  # fmt: skip
-        stated = reading.values.of(name, self.bound)
+        if reading.special_function(name):
+            return Meaning()
+        stated = reading.values.of(name, self.bound) or reading.values.by_description(name, self.anchor)
         has_value = bool(stated) or reading.standard(name, self.anchor) is not None
         as_parameter = Meaning(parameters=itself, missing=frozenset() if has_value else itself)
         if len(self._open) > MAX_DEPTH:
             return as_parameter
-        nearest_value = min((self.distance(value.position) for value in stated), default=math.inf)
+        # A value given in passing, as in "mu = 0 gives the classical model", yields to any definition.
+        firm = [value for value in stated if not value.is_in_passing]
+        has_value = has_value and (bool(firm) or not stated)
+        nearest_value = min((self.distance(value.position) for value in firm), default=math.inf)
+        if sum(value.claim.claim_type == "parameter" for value in firm) > 1:
+            nearest_value = min(nearest_value, NEAR / 10)
         rules = sorted(reading.definitions.of(name), key=self._remoteness)[:MAX_RULES]
         options = [
             meaning
@@ -156,7 +163,8 @@ class Scope:
         if has_value:
             # In "w = sqrt(g/L) = 3.1", the number is the formula's result.
             is_worked_out = not asks and rule.expression.free_symbols and rule.fact.statement.sides[-1].is_number
-            varies = (meaning.bound or rule.formals) and rule.cost < 1
+            is_a_multiple = not asks and rule.expression.is_Mul and rule.expression.as_coeff_Mul()[1].is_Symbol
+            varies = (meaning.bound or rule.formals or is_a_multiple) and rule.cost < 1
             return bool(
                 (is_worked_out and distance <= nearest_value + 200) or (varies and distance < min(nearest_value, NEAR))
             )
@@ -166,4 +174,10 @@ class Scope:
             return False
         if meaning.bound or rule.formals:
             return distance < 2 * NEAR or asks == 1
+        # Introduced beside the model in words, and by a formula only further off, it is two symbols.
+        introduced = min(
+            (self.distance(start) for start, _ in self.reading.prose.mentions.get(rule.name, [])), default=math.inf
+        )
+        if introduced + NEAR / 4 < distance:
+            return False
         return distance < NEAR and (rule.fact.equation.display or bool(meaning.given))

@@ -1,14 +1,12 @@
 """Where an axis starts and ends."""
 
-from dataclasses import replace
-
 import sympy
 
 from .. import units
 from ..maths import forms
 from .builder import CONDITIONS, Builder, Stated
 from .facts import Fact
-from .values import Value
+from .values import Value, range_end
 
 _ENDS = ("end", "max", "f", "final", "fin", "stop", "tot", "total")
 _STARTS = ("start", "min")
@@ -23,7 +21,7 @@ def stated_limits(builder: Builder, axis: str, is_time: bool = False) -> tuple[S
         keys = [key, f"t_{side}"] if is_time else [key]
         values, doubt = _values(builder, axis, side, is_time)
         limit = builder.from_user(*keys, rivals=values) or builder.from_paper(key, values, CONDITIONS, doubt)
-        if limit is None and (interval := _interval(builder, axis)):
+        if limit is None and (interval := _interval(builder, axis, from_zero=axis == "t")):
             limit = builder.from_fact(key, interval[side == "end"], interval[2])
         limits.append(limit)
     return limits[0], limits[1]
@@ -49,7 +47,7 @@ def _values(builder: Builder, axis: str, side: str, is_time: bool) -> tuple[list
         # A window that opens later, as a plot's may, doesn't move the start of the run.
         ranges = [value for value in ranges if side == "end" or (value.si == 0 or axis != "t")]
     if named or ranges or side == "start":
-        return named + [_end_of(value, side) for value in ranges], 0.0
+        return named + [range_end(value, far=side == "end") for value in ranges], 0.0
     if not is_time:
         return [], 0.0
     until = [
@@ -77,14 +75,7 @@ def _is_duration(value: Value) -> bool:
     return value.has_unit and units.dimension(value.claim.unit_ucum) == _SECONDS
 
 
-def _end_of(value: Value, side: str) -> Value:
-    claim = value.claim
-    number = claim.value if side == "start" or claim.value_upper is None else claim.value_upper
-    changes = {"value": number, "value_si": units.to_si(number, claim.unit_ucum)[0], "relation": "=", "symbol": None}
-    return replace(value, claim=claim.model_copy(update=changes), weight=0.0)
-
-
-def _interval(builder: Builder, axis: str) -> tuple[sympy.Expr, sympy.Expr, Fact] | None:
+def _interval(builder: Builder, axis: str, from_zero: bool) -> tuple[sympy.Expr, sympy.Expr, Fact] | None:
     """From `0 < x < L` or `x in [0, L]`, the nearest to the model whose limits have values."""
     symbol, found = sympy.Symbol(axis), []
     for fact in builder.reading.facts:
@@ -97,7 +88,8 @@ def _interval(builder: Builder, axis: str) -> tuple[sympy.Expr, sympy.Expr, Fact
     usable = [
         entry
         for entry in found
-        if not (needs := builder.scope.survey(entry[:2])).missing
+        if (entry[0] == 0 or not from_zero)
+        and not (needs := builder.scope.survey(entry[:2])).missing
         and not needs.bound
         and not any(e.has(sympy.oo, -sympy.oo) for e in entry[:2])
     ]

@@ -1,5 +1,7 @@
 """The `interpret` stage: from a paper's equations and numbers to one model, with every choice logged."""
 
+import re
+
 from ..artifacts.base import Output
 from ..artifacts.claims import Claims
 from ..artifacts.options import Options
@@ -71,7 +73,7 @@ def _names(candidate: Candidate) -> list[str]:
 
 def _cited(names: list[str]) -> str:
     return f"equation{'s' * (len(names) > 1)} " + ", ".join(
-        name if name.startswith(("eq-", "added-")) else f"({name})" for name in names
+        name if re.match(r"[a-z]\w*-", name) else f"({name})" for name in names
     )
 
 

@@ -1,6 +1,7 @@
 """Physical constants that a paper uses without giving their values."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from .cues import Cues, phrases_pattern
 from .prose import Prose
@@ -10,15 +11,16 @@ from .prose import Prose
 class Standard:
     symbol: str
     codata: str | None
-    """None where the paper's system of units makes it 1."""
+    """None where the value is `nominal`: an astronomer's, or 1 in the paper's system of units."""
     unit: str
     reason: str
+    nominal: float = 1.0
 
     @property
     def value(self) -> float:
         from scipy.constants import physical_constants
 
-        return float(physical_constants[self.codata][0]) if self.codata else 1.0
+        return float(physical_constants[self.codata][0]) if self.codata else self.nominal
 
 
 def standard_constant(name: str, near: float, prose: Prose, cues: Cues) -> Standard | None:
@@ -29,10 +31,14 @@ def standard_constant(name: str, near: float, prose: Prose, cues: Cues) -> Stand
     called = prose.descriptions(name, near) if entries else []
     for entry in entries:
         if phrase := next(filter(phrases_pattern(entry["called"]).search, called), None):
-            return Standard(name, entry["codata"], entry["unit"], f'the paper calls {name} "{phrase}"')
+            return _from_entry(name, entry, f'the paper calls {name} "{phrase}"')
     for entry in entries:
-        is_unmistakable = name == "hbar" or not called
+        is_unmistakable = entry.get("topic") == [""] or not called
         if is_unmistakable and (said := phrases_pattern(entry.get("topic", [])).search(prose.around(near, 3000, 3000))):
             reason = f'the text near the model speaks of "{said[0]}"' if said[0] else f"{name} has no other meaning"
-            return Standard(name, entry["codata"], entry["unit"], reason)
+            return _from_entry(name, entry, reason)
     return None
+
+
+def _from_entry(name: str, entry: dict[str, Any], reason: str) -> Standard:
+    return Standard(name, entry.get("codata"), entry["unit"], reason, float(entry.get("value", 1)))

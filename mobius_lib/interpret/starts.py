@@ -7,20 +7,25 @@ from ..artifacts.model import Start, Variable
 from ..maths import forms, plain
 from .builder import CONDITIONS, Builder, Stated
 from .facts import Fact
+from .rates import bare
 from .shapes import free_names, nodes, start_key
 from .values import Value
 
-_INITIAL_MARKS = ("0", "i", "init", "ini", "initial", "start")
+_INITIAL_MARKS = ("0", "o", "i", "init", "ini", "initial", "start", "c")
 _PER_SECOND = {(0, 0, -1, 0, 0, 0, 0), (1, 0, -1, 0, 0, 0, 0)}
 _EXCURSIONS = {(0, 0, 0, 0, 0, 0, 0), (1, 0, 0, 0, 0, 0, 0)}
 DEFAULT_ANGLE = "0.1"
+Found = dict[tuple[str, int], Stated | None]
 
 
 def add_starts(builder: Builder) -> None:
     """Call this once the laws and the axis are in the model."""
     variables = builder.model.variables
     wanted = [(variable, order) for variable in variables for order in range(max(variable.order, 1))]
-    found = {(variable.name, order): _stated(builder, variable, order) for variable, order in wanted}
+    found: Found = {}
+    # Twice, since one start may be given in terms of later ones: S(0) = N - I(0).
+    for variable, order in wanted * 2:
+        found[variable.name, order] = found.get((variable.name, order)) or _stated(builder, variable, order, found)
     for variable, order in wanted:
         stated = found[variable.name, order] or _default(builder, variable, order, found)
         found[variable.name, order] = stated
@@ -47,7 +52,7 @@ def other_names(builder: Builder, name: str, order: int) -> list[tuple[str, int]
     return list(dict.fromkeys(names))
 
 
-def _stated(builder: Builder, variable: Variable, order: int) -> Stated | None:
+def _stated(builder: Builder, variable: Variable, order: int, found: Found) -> Stated | None:
     key = start_key(variable.name, order)
     names = other_names(builder, variable.name, order)
     keys = [start_key(*name) for name in names]
@@ -57,7 +62,7 @@ def _stated(builder: Builder, variable: Variable, order: int) -> Stated | None:
     )
     if stated := builder.from_user(*keys, rivals=values):
         return stated
-    formula = _formula(builder, names)
+    formula = _formula(builder, names, found)
     if formula and (not values or doubt or builder.scope.survey([formula[0]]).given):
         return builder.from_fact(key, *formula)
     if stated := builder.from_user(*marked, rivals=values) or builder.from_paper(key, values, CONDITIONS, doubt):
@@ -83,19 +88,19 @@ def _values(builder: Builder, variable: Variable, names: list[tuple[str, int]]) 
         ]
 
     direct = of([start_key(*name) for name in names])
-    bare = of([spelling for name, order in names for spelling in _bare_spellings(name, order)])
+    unmarked = of([spelling for name, order in names for spelling in _bare_spellings(name, order)])
     marked = [
         spelling
         for name, order in names
         for spelling in _marked_spellings(name, order)
-        if spelling.endswith("0") or reading.is_called(spelling, "start", builder.scope.anchor)
+        if spelling.endswith(("0", "_o")) or reading.is_called(spelling, "start", builder.scope.anchor)
         if spelling not in parameters or reading.is_called(spelling, "start", builder.scope.anchor)
     ]
     if names[0][1] == 1 and len(builder.model.variables) == 1:
         speeds = [name for name in ("v_0", "omega_0") if name not in parameters]
         marked += [name for name in speeds if reading.is_called(name, "velocity", builder.scope.anchor)]
         direct += of([key for key in ("v(0)", "omega(0)") if key[:-3] not in parameters])
-    cued = [value for value in bare if reading.cues.has("start", _setting(builder, value))]
+    cued = [value for value in unmarked if reading.cues.has("start", _setting(builder, value))]
     return direct + cued + of(marked), 0.0 if direct or cued else 0.1
 
 
@@ -118,7 +123,9 @@ def _marked_spellings(name: str, order: int) -> list[str]:
     """x_0, and for its rate the dotted x_0; for x_1, both x_10 and x_1_0; for v_x, v_0x too."""
     base, _, subscript = name.partition("_")
     marked = [f"{name}_{mark}" for mark in _INITIAL_MARKS]
-    if subscript:
+    if subscript in ("bar", "tilde", "hat"):
+        marked += [f"{base}_{mark}" for mark in _INITIAL_MARKS[1:]]
+    elif subscript:
         marked += [f"{name}0", f"{base}_0{subscript}"]
     if order == 0:
         return marked
@@ -130,25 +137,25 @@ def _marked_spellings(name: str, order: int) -> list[str]:
     ]
 
 
-def _formula(builder: Builder, names: list[tuple[str, int]]) -> tuple[sympy.Expr, Fact] | None:
-    """From `x(0) = A`, or `x_0 = A/2`, where the right side has a value."""
-    found = []
+def _formula(builder: Builder, names: list[tuple[str, int]], found: Found) -> tuple[sympy.Expr, Fact] | None:
+    """From `x(0) = A`, where the right side has a value."""
+    options = []
     for fact in builder.reading.facts:
-        target = _initial_target(fact.lhs)
-        if fact.relation == "=" and target in names and fact.rhs.free_symbols and not nodes(fact.rhs, forms.call):
-            needs = builder.scope.survey([fact.rhs])
-            if not needs.missing and not needs.bound and not fact.rhs.has(forms.diff, forms.group):
-                found.append((fact.rhs, fact))
-        elif fact.relation == "=" and target in names and fact.rhs.is_number and fact.rhs.is_finite:
-            if not builder.reading.values.cited.get(start_key(*target)):
-                found.append((fact.rhs, fact))
-    return min(found, key=lambda entry: builder.scope.distance(entry[1].position), default=None)
+        if fact.relation != "=" or fact.is_claim or _initial_target(fact.lhs) not in names:
+            continue
+        others = {node: found.get(_initial_target(node) or ("", 0)) for node in nodes(fact.rhs, forms.call)}
+        if all(others.values()):
+            rhs = fact.rhs.xreplace({node: plain.from_text(other.text) for node, other in others.items() if other})
+            needs = builder.scope.survey([rhs])
+            if not needs.missing and not needs.bound and not rhs.has(forms.diff, forms.group, sympy.oo):
+                options.append((rhs, fact))
+    return min(options, key=lambda entry: builder.scope.distance(entry[1].position), default=None)
 
 
 def _initial_target(side: sympy.Expr) -> tuple[str, int] | None:
     if side.func != forms.call or len(side.args) != 2:
         return None
-    head, point = side.args
+    head, point = bare(side.args[0]), side.args[1]
     point = point.rhs if isinstance(point, sympy.Eq) else point
     if point != 0 and str(point) != "t_0":
         return None
@@ -207,8 +214,10 @@ def _is_angle(builder: Builder, variable: Variable) -> bool:
     return in_a_sine or builder.reading.is_called(variable.name, "angle", builder.scope.anchor)
 
 
-def _default(builder: Builder, variable: Variable, order: int, found: dict[tuple[str, int], Stated | None]) -> Stated:
+def _default(builder: Builder, variable: Variable, order: int, found: Found) -> Stated:
     key = start_key(variable.name, order)
+    if (scale := _orbit_scale(builder, variable, order)) is not None:
+        return scale
     has_position = order > 0 or any(law.rhs == variable.name for law in builder.model.laws)
     if has_position:
         return builder.by_default(key, "0", "the paper gives no initial rate, so it starts from rest", 0.5)
@@ -217,7 +226,25 @@ def _default(builder: Builder, variable: Variable, order: int, found: dict[tuple
     )
     is_pushed = (rate := found.get((variable.name, 1))) is not None and rate.text != "0"
     is_component = variable.name.endswith(("_y", "_z")) and found.get((variable.name[:-1] + "x", 0)) is not None
-    if not feeds_back or is_component or (is_pushed and len(builder.model.variables) == 1):
+    own_rate = next(
+        builder.resolve.expand(plain.from_text(law.rhs))
+        for law, other in zip(builder.model.laws, builder.model.variables, strict=True)
+        if other is variable
+    )
+    is_driven = variable.name not in free_names(own_rate) and any(
+        s and s.origin != "default" and s.text != "0" for s in found.values()
+    )
+    if not feeds_back or is_driven or is_component or (is_pushed and len(builder.model.variables) == 1):
         return builder.by_default(key, "0", "the paper gives no start, so it starts at the origin")
     value = DEFAULT_ANGLE if _is_angle(builder, variable) or builder.model.family == "map" else "1"
     return builder.by_default(key, value, "the paper gives no start; this one is off zero, so that something moves")
+
+
+def _orbit_scale(builder: Builder, variable: Variable, order: int) -> Stated | None:
+    """Where only a distance and a speed are given, a body starts on the x axis, moving along y."""
+    if variable.order != 2 or variable.name[-2:] != ("_x", "_y")[order]:
+        return None
+    lengths = [name for name in (variable.name[:-2], "r") if name in builder.resolve.definitions]
+    symbols = ["v_0", "v"] if order else [*lengths, *(f"{name}_0" for name in lengths)]
+    values = [value for name in symbols for value in builder.reading.values.of(name) if value.claim.relation == "="]
+    return builder.from_paper(start_key(variable.name, order), values, CONDITIONS, 0.45) if lengths else None

@@ -5,9 +5,10 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import itemgetter
 
+from .. import units
 from ..artifacts.base import Source
 from ..artifacts.claims import Claim
 from ..artifacts.model import Scenario
@@ -26,6 +27,7 @@ class Value:
     group: tuple[str | int, int]
     """Shared by the values of one sentence, caption, or row or column of a table."""
     weight: float
+    is_in_passing: bool = False
 
     @property
     def si(self) -> float:
@@ -39,6 +41,14 @@ class Value:
     def source(self) -> Source:
         claim = self.claim
         return Source(page=claim.page, bbox=claim.bbox, quote=claim.source_quote, claim_id=claim.id)
+
+
+def range_end(value: Value, far: bool) -> Value:
+    """One end of a range, as a value of its own."""
+    claim = value.claim
+    number = claim.value_upper if far and claim.value_upper is not None else claim.value
+    changes = {"value": number, "value_si": units.to_si(number, claim.unit_ucum)[0], "relation": "="}
+    return replace(value, claim=claim.model_copy(update=changes), weight=0.0)
 
 
 def spelling_key(name: str) -> str:
@@ -67,7 +77,8 @@ class Values:
                 continue
             block = prose.block(position)
             place = prose.sentence_span(position)[0] if block.kind in ("paragraph", "display") else block.id
-            value = Value(claim, position, (place, seen[place, claim.symbol]), self._weigh(claim, position))
+            in_passing = claim.value == 0 and cues.has("hypothetical", prose.lead_in(position, 60))
+            value = Value(claim, position, (place, seen[place, claim.symbol]), self._weigh(claim, position), in_passing)
             seen[place, claim.symbol] += 1
             self.all.append(value)
             if claim.symbol and claim.relation in ("=", "~", "range"):
@@ -82,11 +93,11 @@ class Values:
 
     def _weigh(self, claim: Claim, position: int) -> float:
         lead_in, kind = self.prose.lead_in(position), self.prose.block(position).kind
-        weight = _TYPE_WEIGHT[claim.claim_type] + {"~": -0.7, "range": -4.0}.get(claim.relation, 0.0)
+        weight = _TYPE_WEIGHT[claim.claim_type] + {"~": -0.7, "range": -2.0}.get(claim.relation, 0.0)
         weight += {"table": 0.5, "listing": -1.0, "figure-text": -0.7, "footnote": -1.0}.get(kind, 0.0)
         weight += 0.7 * self.cues.has("adopted", lead_in) - 0.8 * self.cues.has("hypothetical", lead_in[-60:])
         # A zero is most often a limiting case in passing.
-        return weight - 0.4 * (claim.value == 0) - (claim.confidence < 0.6)
+        return weight - 0.4 * (claim.value == 0 and claim.relation != "range") - (claim.confidence < 0.6)
 
     def of(self, name: str, rivals: Iterable[str] = ()) -> list[Value]:
         """A symbol's values. Another spelling counts unless it is one of `rivals`, a symbol in its own right."""
@@ -98,6 +109,39 @@ class Values:
             generic = (f"{indexed[1]}_{index}{indexed[2] or ''}" for index in DUMMY_INDICES)
             return next((self._exact[key] for key in generic if key in self._exact and key not in rivals), [])
         return []
+
+    def by_description(self, name: str, near: float) -> list[Value]:
+        """Numbers with no symbol, for the very thing that the prose calls this symbol and no other."""
+        called = _content_words(self.prose.describe(name, near))
+        found = [
+            value
+            for value in self.all
+            if called and value.claim.symbol is None and value.has_unit and value.claim.relation in ("=", "~")
+            if value.claim.claim_type != "result" and _name_one_thing(called, _content_words(value.claim.name or ""))
+        ]
+        others = (other for other in self.prose.mentions if other != name and not self.of(other)) if found else ()
+        if any(
+            _content_words(self.prose.describe(other, near))[:1] == called[:1]
+            and _name_one_thing(called, _content_words(self.prose.describe(other, near)))
+            for other in others
+        ):
+            return []
+        return found if len({float(f"{value.si:.3g}") for value in found}) == 1 else []
+
+
+def _content_words(phrase: str) -> list[str]:
+    """The head noun first: "length" of both "the string length" and "the length of the string"."""
+    head, _, rest = phrase.lower().partition(" of ")
+    words = [*reversed(re.findall(r"[^\W\d]+", head)), *re.findall(r"[^\W\d]+", rest)]
+    return [word for word in words if word not in ("the", "a", "an", "its", "our", "s")]
+
+
+def _name_one_thing(first: list[str], second: list[str]) -> bool:
+    """Whether two phrases have one head, and neither has a qualifier that the other contradicts."""
+    if not first or not second or first[0] != second[0]:
+        return False
+    is_vague = first[0] in ("constant", "coefficient", "parameter", "rate", "value", "factor", "time", "number")
+    return set(first) == set(second) if is_vague else set(first) <= set(second) or set(second) <= set(first)
 
 
 class Selection:
@@ -115,7 +159,9 @@ class Selection:
         offset = value.position - self.anchor
         distance = math.log1p(offset / 4000) if offset >= 0 else 1.3 * math.log1p(-offset / 2500)
         company = max(len(self._members.get(value.group, ())), 1)
-        return value.weight + 1.6 * math.log2(company) - distance - 0.05 * value.group[1]
+        repeats = sum(other.si == value.si for other in self.values.of(value.claim.symbol or "")) or 1
+        favour = 1.6 * math.log2(company) + 0.5 * math.log2(min(repeats, 8)) - 2.0 * value.is_in_passing
+        return value.weight + favour - distance - 0.05 * value.group[1]
 
     def ranked(self, values: Iterable[Value]) -> list[Value]:
         return sorted(values, key=lambda value: (-self.merit(value), value.position))

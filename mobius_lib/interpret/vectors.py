@@ -144,7 +144,9 @@ class _Splitter:
     def _called(self, node: sympy.Expr) -> sympy.Expr | Vector:
         head, arguments = self.value(node.args[0]), [self.value(argument) for argument in node.args[1:]]
         if any(isinstance(argument, tuple) for argument in arguments):
-            if not all(argument.func == forms.vec or argument.is_Symbol for argument in node.args[1:]):
+            if str(head) == "delta" and isinstance(arguments[0], tuple):
+                return sympy.DiracDelta(_length(arguments[0]))
+            if not all(argument.func == forms.vec or str(argument) == "t" for argument in node.args[1:]):
                 raise _NotAVector
             return head
         return _each(head, lambda part: forms.call(part, *arguments))

@@ -30,7 +30,7 @@ def _piecewise(*parts: sympy.Basic) -> sympy.Expr:
 _SAME_NAME = """sin cos tan cot sec csc asin acos atan acot atan2 sinh cosh tanh coth sech csch asinh acosh atanh exp
     log sqrt sign floor ceiling re im arg conjugate erf erfc sinc factorial binomial besselj bessely besseli besselk
     airyai airybi hermite legendre assoc_legendre laguerre assoc_laguerre chebyshevt elliptic_k elliptic_e Ynm
-    LambertW fresnels fresnelc Si Ci Ei Abs Min Max Mod Heaviside DiracDelta KroneckerDelta And Or Not"""
+    LambertW fresnels fresnelc Si Ci Ei expint Abs Min Max Mod Heaviside DiracDelta KroneckerDelta And Or Not"""
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: getattr(sympy, name) for name in _SAME_NAME.split()},
     **forms.INERT,
