@@ -79,6 +79,11 @@ def _add_time(problem: Problem, builder: Builder) -> None:
             if v.si > 0 and (not v.has_unit or units.dimension(v.claim.unit_ucum) == seconds)
         ]
         end = builder.from_user("T", rivals=ends) or builder.from_paper("t_end", ends, CONDITIONS, 0.15)
+    if end is None:
+        # The run has to reach the last moment that the paper shows.
+        shown = [value for value in builder.reading.values.of(time) if value.claim.relation == "=" and value.si > 0]
+        last = sorted(shown, key=lambda value: -value.si)[:1]
+        end = builder.from_paper(f"{time}_end", last, CONDITIONS, 0.25)
     builder.add_axis(time, "time", start or Stated("0", "default"), end)
 
 

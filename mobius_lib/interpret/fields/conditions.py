@@ -30,6 +30,10 @@ class Frame:
     variables: tuple[str, ...]
     time: str | None
     space: tuple[str, ...]
+    order: int = 2
+    """The highest along space."""
+    diffuses: bool = False
+    """It is real and of first order in time, so a wall that reflects lets nothing through, and pins nothing."""
 
     @property
     def axes(self) -> tuple[str, ...]:
@@ -190,14 +194,19 @@ def _classified(
     return replace(condition, kind="robin", weight=weights[()] / weights[top]) if is_mixed else None
 
 
+def _holds_field(side: sympy.Expr, frame: Frame) -> bool:
+    return bool(set(free_names(with_subscripts(side, frame.variables, frame.axes))) & set(frame.variables))
+
+
 def from_fact(fact: Fact, reading: Reading, frame: Frame) -> Condition | None:
-    if fact.relation not in ("=", "->") or not any(name.startswith(frame.variables) for name in free_names(fact.lhs)):
+    if fact.relation not in ("=", "->") or not _holds_field(fact.lhs, frame):
         return None
     condition = read_condition(fact.lhs, right_in_si(fact, reading), frame)
     if condition is None or (fact.relation == "->" and condition.value != 0):
         return None
     # In u(0) = u(L) = 0 the ends are equal, but not periodic.
-    if condition.kind == "periodic" and len(fact.statement.sides) > 2:
+    last = fact.statement.sides[-1]
+    if len(fact.statement.sides) > 2 and _holds_field(fact.rhs, frame) and not _holds_field(last, frame):
         return None
     return replace(condition, position=fact.position, source=fact.source, fact=fact, unit=unit_of(fact, reading))
 

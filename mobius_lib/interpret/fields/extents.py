@@ -11,7 +11,7 @@ import sympy
 from ... import units
 from ...artifacts.base import Source
 from ...maths import forms, plain
-from ...maths.latex import Statement, tree
+from ...maths.latex import Statement, read_latex, tree
 from ...maths.numeric import on_arrays
 from ..builder import CONDITIONS, Builder, Stated, number_text
 from ..shapes import free_names, rename
@@ -94,6 +94,20 @@ def _from_statements(problem: Problem, axis: str) -> Iterator[Extent]:
             )
 
 
+def _from_lone_intervals(problem: Problem, axis: str) -> Iterator[Extent]:
+    """The [-40, 40] of "the domain is [-40, 40]"."""
+    reading, space = problem.reading, problem.frame.space
+    for position, latex, _ in reading.prose.inline_maths():
+        lead_in = reading.prose.lead_in(position, 45)
+        if latex[0] not in "[(" or not cue(reading, "domain").search(lead_in) or cue(reading, "time").search(lead_in):
+            continue
+        for statement in read_latex(latex, reading.sheet.context).statements[:1]:
+            factors = _intervals(statement.trees[0])
+            if len(factors) == len(space) and not statement.relations and not {*statement.names} & problem.scope.bound:
+                low, high = (plain.from_text(tree.text(limit)) for limit in factors[space.index(axis)].args)
+                yield Extent(_finite(low), _finite(high), position, reading.prose.source(position), -0.5)
+
+
 def _from_values(problem: Problem, builder: Builder, axis: str) -> Iterator[Extent]:
     reading = problem.reading
     best = {
@@ -130,6 +144,8 @@ def _from_lengths(problem: Problem, builder: Builder, axis: str) -> Iterator[Ext
             is_barrier = cue(reading, "barrier").search(sentence_words(reading, at)) and name in in_law
             if not is_barrier:
                 yield Extent(ZERO, sympy.Symbol(name), at, prose.source(at), 3.0 + 0.4 * rank)
+    if reading.values.of(f"L_{axis}") or reading.given_for(f"L_{axis}"):
+        yield Extent(ZERO, sympy.Symbol(f"L_{axis}"), problem.scope.anchor, problem.scope.core[0].source, 3.0)
     for value in reading.values.all:
         is_length = value.has_unit and units.dimension(value.claim.unit_ucum) == units.dimension("m")
         if is_length and not value.claim.symbol and cue(reading, "length").search(prose.around(value.position, 30, 25)):
@@ -160,7 +176,14 @@ def _from_conditions(problem: Problem, builder: Builder, axis: str) -> Iterator[
         points = [
             point for c in near for point in (c.point, c.value if c.kind == "periodic" else None) if point is not None
         ]
-        if len(points := ordered(points, problem, builder)) == 2:
+        points = ordered(points, problem, builder)
+        if len(points) == 1 and condition.doubt < 3 and _finite(points[0]) is not None:
+            # One wall: the centre or the origin is the other end, or the wall itself is the origin.
+            end = None if points[0] == 0 else points[0]
+            is_negative = points[0].could_extract_minus_sign()
+            limits = (end, None) if is_negative else (ZERO, end)
+            yield Extent(*limits, condition.position, condition.source, 0.0 if axis in RADII and end else 4.5)
+        elif len(points) == 2:
             doubt = condition.doubt - 1.5 - 5 * bool(condition.fact and problem.reading.is_chosen(condition.fact))
             position = problem.scope.anchor if condition.given else condition.position
             yield Extent(
@@ -206,6 +229,7 @@ def best_extent(problem: Problem, builder: Builder, axis: str) -> Extent | None:
     found = [*_from_walls(problem, builder, axis), *_from_conditions(problem, builder, axis)]
     found += [
         *_from_statements(problem, axis),
+        *_from_lone_intervals(problem, axis),
         *_from_values(problem, builder, axis),
         *_from_lengths(problem, builder, axis),
     ]
@@ -277,16 +301,13 @@ def add_space_axis(
             )
             window = (-1e-9, 1e-9) if hbar is not None and hbar < 1e-20 else (-10.0, 10.0)
             reason = "the paper gives no limit; the solver moves this one until the bound states fit"
+        lacks_start = start is not None and bool(problem.scope.survey([start.value or ZERO]).missing)
         for side, number in zip(_SUFFIXES, window or (0.0, 1.0), strict=True):
             if limits[side] is None:
                 limits[side] = builder.by_default(
                     f"{axis}_{side}", number_text(number), reason, 0.75 if problem.eigenvalue else 0.5
                 )
-                if (
-                    window is None
-                    and not builder.missing
-                    and not (start and problem.scope.survey([start.value or ZERO]).missing)
-                ):
+                if window is None and not lacks_start:
                     builder.need(f"{axis}_{side}")
     assert limits["start"]
     builder.add_axis(axis, "space", limits["start"], limits["end"])

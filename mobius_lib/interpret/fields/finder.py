@@ -33,17 +33,23 @@ _TRANSFORM = re.compile(r"\\math(?:cal|scr)\s*\{?F\}?\s*(?:\\left)?(?:\\\{|\[)")
 class _Finder:
     def __init__(self, reading: Reading) -> None:
         self.reading, self.laws = reading, find_laws(reading)
-        self._conditions: dict[tuple[Frame, bool], list[Condition]] = {}
+        self._conditions: dict[Frame, list[Condition]] = {}
 
     def problem(
         self, laws: list[FieldLaw], frame: Frame, eigenvalue: str | None = None, aliases: dict | None = None
     ) -> Problem:
-        is_beam = any(order > 3 for law in laws for along in law.orders.values() for order in along.values())
-        if (frame, is_beam) not in self._conditions:
-            self._conditions[frame, is_beam] = find_conditions(self.reading, frame, is_beam)
+        orders = [along for law in laws for name, along in law.orders.items() if name in frame.variables]
+        is_real = not any(law.sides.has(sympy.I) for law in laws)
+        frame = replace(
+            frame,
+            order=max((along.get(axis, 0) for along in orders for axis in frame.space), default=2),
+            diffuses=is_real and max((along.get(frame.time or "", 0) for along in orders), default=0) == 1,
+        )
+        if frame not in self._conditions:
+            self._conditions[frame] = find_conditions(self.reading, frame)
         bound = {*frame.variables, *frame.axes, *filter(None, [eigenvalue])}
         scope = Scope(self.reading, [law.fact for law in laws], bound, aliases or {})
-        return Problem(scope, frame, laws, self._conditions[frame, is_beam], eigenvalue)
+        return Problem(scope, frame, laws, self._conditions[frame], eigenvalue)
 
     def system(self, seed: FieldLaw) -> list[FieldLaw]:
         """The seed, with the law of each other field that it needs."""

@@ -33,7 +33,7 @@ def _region(statement: Statement) -> sympy.Basic | None:
 def _is_piece(fact: Fact) -> bool:
     takes_place = fact.lhs.func == forms.call and any(str(argument) in _PLACES for argument in fact.lhs.args[1:])
     is_last = fact.origin == 0 and fact.link == len(fact.statement.sides) - 1
-    return fact.relation == "=" and is_last and (takes_place or str(fact.lhs) in ("V", "U"))
+    return fact.relation == "=" and is_last and (takes_place or (fact.lhs.is_Symbol and str(fact.lhs) not in _PLACES))
 
 
 def _rest(words: str, reading: "Reading") -> sympy.Expr | None:

@@ -22,19 +22,17 @@ FORMULA_AT_START = 4.0
 """The doubt in taking a solution at t = 0 for the start."""
 
 
-def find_conditions(reading: Reading, frame: Frame, is_beam: bool) -> list[Condition]:
+def find_conditions(reading: Reading, frame: Frame) -> list[Condition]:
     placed, unplaced = list(from_user(reading, frame)), []
     for fact in (signed for fact in reading.printed for signed in _either_sign(fact)):
         if condition := from_fact(fact, reading, frame):
             (placed if condition.point is not None else unplaced).append(condition)
         elif frame.time and fact.relation == "=":
             placed += _named_start(fact, reading, frame)
-    simple = [c for c in unplaced if c.value is not None and c.fact and not set(free_names(c.value)) & set(frame.space)]
-    profiles = [condition for condition in unplaced if condition not in simple]
-    worded = list(find_worded([c for c in unplaced if c.order <= 1 or is_beam], reading, frame, is_beam))
+    worded = list(find_worded([c for c in unplaced if c.order <= 1 or frame.order > 2], reading, frame))
     if frame.time:
         worded += find_uniform_starts(reading, frame)
-        worded += [start for profile in profiles for start in _profile_at_start(profile, reading, frame)]
+        worded += [start for profile in unplaced for start in _profile_at_start(profile, reading, frame)]
     return placed + worded
 
 
@@ -61,12 +59,17 @@ def _named_start(fact: Fact, reading: Reading, frame: Frame) -> list[Condition]:
 def _profile_at_start(profile: Condition, reading: Reading, frame: Frame) -> list[Condition]:
     """A formula for the field that the words call initial, or a solution to be taken at the start."""
     value, time = profile.value, sympy.Symbol(frame.time or "")
-    if profile.order or value is None or has_head(value, forms.total, forms.diff):
+    if profile.axis not in (None, frame.time) or value is None or has_head(value, forms.total, forms.diff):
         return []
+    if profile.order or not set(free_names(value)) & set(frame.space):
+        lead_in = reading.prose.lead_in(profile.position, 70)
+        is_said = cue(reading, "initial").search(lead_in) and not cue(reading, "both").search(lead_in)
+        return [replace(profile, axis=frame.time, point=ZERO, doubt=1.5)] if is_said and not value.has(time) else []
     is_initial = cue(reading, "initial").search(reading.prose.around(profile.position, 250, 0)) is not None
     start = replace(profile, axis=frame.time, point=ZERO)
     if not value.has(time):
-        return [replace(start, doubt=1.0)] if is_initial else []
+        is_shape = cue(reading, "start_shape").search(reading.prose.lead_in(profile.position)) is not None
+        return [replace(start, doubt=1.0 if is_initial else 2.0)] if is_initial or is_shape else []
     if has_head(value, forms.call):
         return []
     doubt = FORMULA_AT_START - is_initial

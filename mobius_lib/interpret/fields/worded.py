@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-
 from itertools import pairwise
 
 import sympy
@@ -23,7 +22,8 @@ from .words import cue, right_in_si
 _KINDS: dict[str, tuple[BoundaryKind, tuple[int, ...]]] = {
     "periodic": ("periodic", (0,)), "absorbing": ("absorbing", (0,)), "open": ("open", (0,)),
     "robin": ("robin", (1,)), "simply_supported": ("dirichlet", (0, 2)), "clamped": ("dirichlet", (0, 1)),
-    "neumann": ("neumann", (1,)), "fixed": ("dirichlet", (0,)), "held": ("dirichlet", (0,)),
+    "neumann": ("neumann", (1,)), "reflecting": ("dirichlet", (0,)),
+    "fixed": ("dirichlet", (0,)), "held": ("dirichlet", (0,)),
     "dirichlet": ("dirichlet", (0,)),
 }  # fmt: skip
 _WHOLE_BOUNDARY = re.compile(r"\\partial\s*(?:\\Omega|D|R|S)\b|\\Gamma\b")
@@ -103,10 +103,12 @@ def stated_value(start: int, end: int, reading: Reading, frame: Frame) -> tuple[
     return (sympy.Integer(0), None) if cue(reading, "zero").search(reading.prose.words, start, end) else None
 
 
-def _described(clause: _Clause, kind_name: str, reading: Reading, frame: Frame, is_beam: bool) -> list[Condition]:
+def _described(clause: _Clause, kind_name: str, reading: Reading, frame: Frame) -> list[Condition]:
+    if kind_name == "reflecting":
+        kind_name = "neumann" if frame.diffuses else "fixed"
     kind, orders = _KINDS[kind_name]
-    if is_beam and kind_name == "neumann":
-        orders = (2, 3)
+    if kind_name == "neumann":
+        orders = (2, 3) if frame.order > 3 and not frame.diffuses else (1, 3)
     base = Condition(None, kind, position=clause.start, source=reading.prose.source(clause.end - 1), doubt=PROSE)
     if kind_name in ("fixed", "held", "dirichlet"):
         if stated := stated_value(clause.start, clause.end, reading, frame):
@@ -118,7 +120,7 @@ def _described(clause: _Clause, kind_name: str, reading: Reading, frame: Frame, 
         base = replace(base, value=None, doubt=VAGUE + 1)
     elif kind_name == "neumann" and re.search("(?i)neumann", reading.prose.words[clause.start : clause.end]):
         base = replace(base, doubt=VAGUE)
-    kept = orders if is_beam else orders[:1]
+    kept = orders if frame.order > 3 else orders[:1]
     return [replace(base, order=order, kind="neumann" if order and kind != "robin" else kind) for order in kept]
 
 
@@ -134,7 +136,7 @@ def _placed(condition: Condition, place: _Place, frame: Frame) -> Condition | No
 
 
 def _sentence(
-    span: tuple[int, int], unplaced: list[Condition], facts: list[Fact], reading: Reading, frame: Frame, is_beam: bool
+    span: tuple[int, int], unplaced: list[Condition], facts: list[Fact], reading: Reading, frame: Frame
 ) -> Iterator[Condition]:
     prose, clauses, kind_name = reading.prose, _clauses(*span, reading), None
     for clause in clauses:
@@ -153,7 +155,7 @@ def _sentence(
         )
         kind_name = said or kind_name
         if kind_name and (said or borrows) and not clause.conditions:
-            clause.conditions = _described(clause, kind_name, reading, frame, is_beam)
+            clause.conditions = _described(clause, kind_name, reading, frame)
             if not clause.places and cue(reading, "everywhere").search(words) and not any(c.places for c in clauses):
                 clause.places = [_Place(doubt=0.5)]
                 clause.place_first = True
@@ -196,7 +198,7 @@ def _by_row(condition: Condition, facts: list[Fact], frame: Frame) -> list[_Plac
     return places
 
 
-def find_worded(unplaced: list[Condition], reading: Reading, frame: Frame, is_beam: bool) -> Iterator[Condition]:
+def find_worded(unplaced: list[Condition], reading: Reading, frame: Frame) -> Iterator[Condition]:
     """`unplaced` are the formulae that don't say where they hold."""
     prose, loose = reading.prose, []
     for condition in unplaced:
@@ -210,7 +212,7 @@ def find_worded(unplaced: list[Condition], reading: Reading, frame: Frame, is_be
     for start, end in sorted(spans):
         if prose.block(start + 1).kind not in ("listing", "figure-text") and end - start < 1500:
             facts = [fact for fact in reading.printed if start <= fact.position < end]
-            yield from _sentence((start, end), loose, facts, reading, frame, is_beam)
+            yield from _sentence((start, end), loose, facts, reading, frame)
 
 
 def find_uniform_starts(reading: Reading, frame: Frame) -> Iterator[Condition]:

@@ -87,7 +87,8 @@ class _Survey:
             doubled = any(len(order) > 1 for order in orders)
             evolves = ["t"] in orders and ["x"] in orders and base in ("u", "w", "q", "psi", "phi", "rho", "h", "eta")
             is_tensor = base in ("sigma", "I", "epsilon", "tau", "T", "e", "g", "R") and not axes & TIMES
-            if len(axes) > 1 and (doubled or evolves) and not is_tensor:
+            # Where there is an x_{t+1}, the t counts steps.
+            if len(axes) > 1 and (doubled or evolves) and not is_tensor and not axes & self.local["indexed"]:
                 self.seen["partials"] |= {(base, axis) for axis in axes}
         if self.local["stepped"]:
             self.seen["stepped"] |= self.local["stepped"] | self.local["levelled"]
@@ -107,6 +108,8 @@ class _Survey:
                 at = spelling.end
                 continue
             at += 1
+            if token.text == "_":
+                self.primed_indices(token.args[0])
             if token.text == "\\frac" and self.leibniz(*token.args):
                 continue
             if token.text == "\\partial" and tokens[at : at + 1] and tokens[at].text == "_":
@@ -119,6 +122,11 @@ class _Survey:
             for inner in token.args if token.text != "_" else ():
                 is_exponential = at > 1 and tokens[at - 2].text == "exp"
                 self.level(inner, top and token.text == "\\begin", in_exponent or is_exponential)
+
+    def primed_indices(self, script: list[Token]) -> None:
+        index = read_spelling(script, 0)
+        if index and index.primes and (index.end == len(script) or script[index.end].text == "="):
+            self.seen["primed"] |= {index.name} if index.base not in ("x", "y") else set()
 
     def decimal(self, tokens: list[Token]) -> None:
         joined = len(tokens) > 2 and tokens[2].is_number and not tokens[2].spaced and tokens[1].end == tokens[2].start
@@ -146,6 +154,9 @@ class _Survey:
         follower = read_spelling(tokens, spelling.end)
         letter = spelling.letter
         seen["variant" if letter.font == "script" or letter.text.startswith("\\var") else "plain"].add(name)
+        self.primed_indices(spelling.below)
+        if spelling.subscript is None:
+            self.local["indexed"] |= {token.text for token in spelling.below}
         seen["in subscripts"] |= {token.text for token in spelling.below}
         if axis_letters(spelling.subscript) and not spelling.accents and not spelling.dots:
             self.local["subscripted"].add((spelling.base, spelling.subscript))

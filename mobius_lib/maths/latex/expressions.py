@@ -192,6 +192,10 @@ def factor(cursor: Cursor) -> Node:
             if not below or (above and not is_enclosed):
                 raise cursor.error("brackets around what the bar evaluates")
             node = _evaluated(node, below, above, cursor)
+        elif node.head == "+" and cursor.sees("(") and _holds_only_axes(cursor.tokens[cursor.at]):
+            cursor.at += 1
+            place = read(cursor, cursor.tokens[cursor.at - 1].args[0])
+            node = tree.apply("call", node, *(place.args or [place]))
         elif cursor.take("'"):
             node = tree.derivative(node, tree.PRIME)
         elif cursor.sees("!"):
@@ -208,6 +212,11 @@ def factor(cursor: Cursor) -> Node:
         else:
             cursor.scope.depth -= 1
             return node
+
+
+def _holds_only_axes(bracket: Token) -> bool:
+    texts = [token.text for token in bracket.args[0]] if bracket.args else []
+    return texts[-1:] == ["t"] and set(texts[:-1]) <= {"x", "y", ","} and len(texts) % 2 == 1
 
 
 def is_script(token: Token | None) -> bool:

@@ -101,6 +101,8 @@ def _brackets(tokens: list[Token]) -> list[Token]:
         del opened[level:]
         opener, inner = result[at], result[at + 1 :]
         del result[at + 1 :]
+        if opener.text == "(" and [part.text for part in inner] in (["*"], ["\\cdot"]):
+            inner = [_merged(inner, "argument", "")]
         opener.args, opener.closer, opener.end = (inner,), closer.text, closer.end
 
     for k, token in enumerate(tokens):

@@ -104,6 +104,8 @@ def big(cursor: Cursor, head: str) -> Node:
             return tree.apply(head, body, *limits)
         body = tree.without(body, Node(measure))
         return tree.apply(head, body, Node(measure[2:]), *limits)
+    if len(limits) == 1 and limits[0].head == "Eq" and limits[0].args[1] == tree.EITHER_SIGN:
+        return tree.apply(head, body, *limits[0].args)
     if len(limits) == 2 and limits[0].head == "Eq":
         return tree.apply(head, body, *limits[0].args, limits[1])
     return tree.apply(head, body, *limits)

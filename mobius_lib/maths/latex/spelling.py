@@ -48,7 +48,8 @@ def _superscript(spelling: Spelling, script: list[Token]) -> None:
     in_brackets = len(script) == 1 and script[0].text == "(" and script[0].args and len(script[0].args[0]) == 1
     is_component = spelling.base in ("sigma", "S") and len(script) == 1 and script[0].text in ("x", "y", "z")
     is_text = all(token.is_word and token.font == "upright" for token in script)
-    is_label = in_brackets or is_component or is_text or all(token.text in _LABELS for token in script)
+    is_level = [token.text for token in script] in (["0"], ["1"]) and spelling.base != "e"
+    is_label = is_level or in_brackets or is_component or is_text or all(token.text in _LABELS for token in script)
     if is_label and (label := script_name(script)):
         spelling.labels.append(label)
     else:

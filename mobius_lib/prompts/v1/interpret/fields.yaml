@@ -14,10 +14,14 @@ fields:
   neumann: [insulat, 'no[- ]flux', 'zero[- ](heat[- ])?flux', 'no (heat )?(flow|flux)', 'zero[- ]gradient',
     adiabatic, impermeable, '(?<!von )neumann', 'free[- ](end|edge|boundar)', '(is|are|left) free\b',
     'free to (move|slide)', isoliert, gedämmt, 'frei\b', aislad, isolad, 'isolée?s?\b', calorifug, 'isolat[aeio]\b',
-    'libres?\b', 'livres?\b', 绝热, 自由端, теплоизолир]
+    'libres?\b', 'livres?\b', 绝热, 自由端, теплоизолир, '(flusso|flujo|fluxo|flux) nul', 'kein(en)? \w*(fluss|strom)',
+    '(flux|gradient|slope|derivative) (\w+ )?(vanish|is zero)']
+  # These pin a wave, and keep in what diffuses.
+  reflecting: ['(hard|rigid|impenetrable|reflecti\w+|closed|sealed) (wall|boundar|end)', '(are|is) (closed|sealed|reflecting)',
+    reflektierend, reflectante, réfléchissant]
   # Boundaries whose value is zero unless another is given.
   fixed: ['fixed(?! (temperature|potential|value|concentration))', vanish,
-    '(hard|rigid|impenetrable|reflecting|infinite) (wall|boundar)', 'infinite(ly deep)? (square |potential )*well',
+    'infinite (wall|boundar)', 'infinite(ly deep)? (square |potential )*well',
     particle in a box, grounded, earthed, 'tied\b', 'go(es)? to zero', 'zero\b', homogeneous dirichlet, 'fest\b',
     'feste[nr]?', verschwind, geerdet, 'unendlich (tiefe|hohe)', 'fij[oa]s?\b', 'fix[oa]s?\b', 'fixée?s?\b',
     'fiss[aeio]', se anula, 's''annule', 'nul(le|a|o)?s?\b', 'pozo (de potencial )?infinito',
@@ -26,9 +30,9 @@ fields:
   held: ['held\b', 'kept\b', maintained, 'hold\b', 'keep\b', '(set|raised|heated|cooled|brought) to',
     '(fixed|constant) (temperature|potential|value|concentration)', '(is|are) at\b', gehalten, 'mant[ie]e?n', mantid,
     maintenu, mantenut, 保持, поддержива]
-  dirichlet: ['diri?che?let', reflective boundar]
+  dirichlet: ['diri?che?let']
   # Kinds that need no word for where they apply.
-  everywhere: [boundary condition, 'b\.?c\.?s?\b', periodic, wrap, 'ring\b', torus, 'well\b', box, randbeding,
+  everywhere: [boundary condition, 'boundar(y|ies)\b', 'b\.?c\.?s?\b', periodic, wrap, 'ring\b', torus, 'well\b', box, randbeding,
     potentialtopf, pozo, poço, puits, 'condici(ón|ones) de (contorno|frontera)',
     'condiç(ão|ões) de (contorno|fronteira)', 'conditions? aux (limites|bords)', 'condizion[ei] al (contorno|bordo)',
     边界条件, 势阱, граничн]
@@ -85,3 +89,6 @@ fields:
   flat: ['flat\b', straight, undisturbed, undeflected, 'empty\b', 'flach\b', 'plana\b']
   # What a T is called, where it is not the end of the run.
   not_a_time: [temperat, tension, period, transmi, kinetic, spann, 温度]
+  # Before a formula for the field with no time in it: it is the start.
+  start_shape: [prepared, 'wave ?packet', gaussian, pulse, plucked, released, input, wellenpaket, paquete, paquet, pacote, 波包]
+  time: ['time\b', zeit, tiempo, 'temps\b', 'tempo\b']
