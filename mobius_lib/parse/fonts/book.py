@@ -1,18 +1,25 @@
 """The fonts of one document, with each glyph measured and identified once."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from pymupdf import mupdf
 
 from ..page import Face
 from . import cambria
+from .bitmaps import Size, match_bitmap_font
 from .identify import Evidence, identify
+from .shapes import Outline
 
+Ink = tuple[float, float, float, float]
 Shape = tuple[Face, float, float, float, float, float]
 """A face, its advance, and its ink's left, bottom, right and top, in ems with y upwards."""
+
+_NO_INK = (0.0, 0.0, 0.0, 0.0)
+_NAMELESS = re.compile(r"|Type3 .*|[A-Z]{1,2}[a-z]?\d*|T3.*")
 
 
 class Font:
@@ -23,6 +30,9 @@ class Font:
         self.name = re.sub(r"^[A-Z]{6}\+", "", name)
         self.is_type3 = bool(mupdf.ll_fz_font_t3_procs(handle))
         self.em = 1.0
+        self._by_code: Mapping[int, str] = {}
+        if self.is_type3 and _NAMELESS.fullmatch(self.name) and (match := match_bitmap_font(self._sizes())):
+            self.name, self._by_code, self.em = match
         self.style = (bool(mupdf.ll_fz_font_is_italic(handle)), bool(mupdf.ll_fz_font_is_bold(handle)))
         self.shapes: dict[int, Shape] = {}
         self.slanted: dict[int, Shape] = {}
@@ -31,11 +41,25 @@ class Font:
         ink = self._ink(gid)
         advance = mupdf.fz_advance_glyph(self.handle, gid, 0)
         name = "" if self.is_type3 else mupdf.fz_get_glyph_name2(self.handle, gid)
-        face = identify(Evidence(self.name, gid, name, text, advance, ink, *self.style, self._is_cambria_math))
+        text = self._by_code.get(gid, text)
+        # A bitmap font may lie either way up, so its ink is no evidence.
+        seen = _NO_INK if self.is_type3 else ink
+        outline = partial(self._outline, gid, seen)
+        face = identify(Evidence(self.name, gid, name, text, advance, seen, outline, *self.style, self._is_cambria_math))
         if slanted:
             face = replace(face, italic=True)
         shape = (self.slanted if slanted else self.shapes)[gid] = (face, advance, *ink)
         return shape
+
+    def _outline(self, gid: int, ink: Ink) -> Outline | None:
+        if ink[0] >= ink[2] or ink[1] >= ink[3]:
+            return None
+        return Outline(mupdf.fz_outline_glyph(self.handle, gid, mupdf.FzMatrix()), ink)
+
+    def _sizes(self) -> dict[int, Size]:
+        inks = {code: self._ink(code) for code in range(128)}
+        advances = {code: mupdf.fz_advance_glyph(self.handle, code, 0) for code, ink in inks.items() if ink[0] < ink[2]}
+        return {code: (advance, inks[code][3], -inks[code][1]) for code, advance in advances.items() if advance > 0}
 
     @cached_property
     def _is_cambria_math(self) -> bool:
@@ -47,7 +71,7 @@ class Font:
             for gid, advance in cambria.TELLTALE_ADVANCES.items()
         )
 
-    def _ink(self, gid: int) -> tuple[float, float, float, float]:
+    def _ink(self, gid: int) -> Ink:
         identity = mupdf.FzMatrix()
         matrix = identity.internal()
         if self.is_type3:
@@ -55,9 +79,9 @@ class Font:
         else:
             outline = mupdf.fz_outline_glyph(self.handle, gid, identity)
             if not outline.m_internal:
-                return (0, 0, 0, 0)
+                return _NO_INK
             box = mupdf.ll_fz_bound_path(outline.m_internal, None, matrix)
-        return (box.x0, box.y0, box.x1, box.y1) if box.x0 < box.x1 else (0, 0, 0, 0)
+        return (box.x0, box.y0, box.x1, box.y1) if box.x0 < box.x1 else _NO_INK
 
 
 class FontBook:

@@ -1,8 +1,15 @@
 """Cambria Math by glyph id. Word's text layer gives its letters wrongly or not at all, but the ids are fixed."""
 
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib.resources import files
 from string import ascii_lowercase, ascii_uppercase, digits
 
+from .shapes import Outline, choose
+
+_UNITS = 2048
+_AS_LATIN = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo")
 _LATIN = ascii_uppercase + ascii_lowercase
 _GREEK = "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ" + "αβγδεζηθικλμνξοπρσςτυφχψω"
 _HOLES = dict(zip((0x1D455, 0x1D49D, 0x1D4A0, 0x1D4A1, 0x1D4A3, 0x1D4A4, 0x1D4A7, 0x1D4A8, 0x1D4AD), "ℎℬℰℱℋℐℒℳℛ", strict=True))
@@ -43,3 +50,23 @@ FIRST_FORMULA_GLYPH = 880
 
 def is_named(font: str) -> bool:
     return "cambriamath" in font.lower().replace(" ", "").replace("-", "")
+
+
+@cache
+def _by_metrics() -> dict[int, list[tuple[int, str]]]:
+    table: dict[int, list[tuple[int, str]]] = {}
+    for entry in files(__package__).joinpath("cambria_metrics.txt").read_text("ascii").partition("\n")[2].split():
+        gid, advance, bearing = map(int, entry.split(","))
+        table.setdefault(advance, []).append((bearing, BY_ID[gid]))
+    return table
+
+
+def by_metrics(advance: float, bearing: float, outline: Callable[[], Outline | None]) -> str:
+    """The character of a glyph whose id was renumbered, as Word for Mac and most PDF printers do."""
+    fits = [char for left, char in _by_metrics().get(round(advance * _UNITS), ()) if abs(left - bearing * _UNITS) < 0.6]
+    bare = {unicodedata.normalize("NFKC", char).translate(_AS_LATIN): char for char in reversed(fits)}
+    if len(bare) == 1:
+        return fits[0]
+    shape = outline() if fits else None
+    chosen = choose(shape, "".join(bare)) if shape else ""
+    return bare.get(chosen, chosen)

@@ -25,6 +25,10 @@ _ALPHABETS = (
 )
 
 
+_EXTENSION = re.compile(r"^(cmex|r?[tp]xb?ex\b|mtex|euex)|mathextension", re.IGNORECASE)
+_SYMBOLS = re.compile(r"^(cmb?sy|[tp]xb?sy$)|lmmathsymbols", re.IGNORECASE)
+
+
 class Traits(NamedTuple):
     italic: bool
     bold: bool
@@ -67,6 +71,16 @@ _ADVENT = {
 # Advent's maths italic under hashed names keeps TeX's places for the punctuation.
 _ADVENT_ITALIC = re.compile(r"Adv(TT|OT)\w+\.I")
 _ADVENT_PUNCTUATION = {"=": "/", ";": ",", ":": "."}
+
+
+def character_by_code(font: str, name: str, named: str) -> str:
+    """A printer that knows no name for one of TeX's symbols names it after the ASCII character with its code."""
+    code = {"’": 0x27, "‘": 0x60}.get(named, ord(named) if len(named) == 1 else 0)
+    if not 31 < code < 128 or re.search(r"[bB]ig|wide|text|display", name):
+        return ""
+    if _EXTENSION.search(font):
+        return TEX_EXTENSION[code]
+    return TEX_SYMBOLS[code] if _SYMBOLS.search(font) and (named.islower() or named.isdigit()) else ""
 
 
 def publisher_character(font: str, name: str, named: str, ink: tuple[float, float, float, float]) -> str:

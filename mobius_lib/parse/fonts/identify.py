@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 from ..page import UNKNOWN, Face
 from . import cambria, families
 from .names import character_named
+from .shapes import Outline, sign_of
 
 _SAME = str.maketrans("µΩ∆∣∥〈〉〈〉∶⁄∕∙‐‑\xad⧵∖ħ⩽⩾⟂☉（）＝＋", "μΩΔ|‖⟨⟩⟨⟩://⋅---\\\\ℏ≤≥⊥⊙()=+")
 _STYLED = {"SCRIPT": "cal", "DOUBLE-STRUCK": "bb", "FRAKTUR": "frak", "BLACK-LETTER": "frak"}
@@ -22,6 +24,7 @@ class Evidence(NamedTuple):
     """What the file's text layer says."""
     advance: float
     ink: tuple[float, float, float, float]
+    outline: Callable[[], Outline | None] = lambda: None
     italic: bool = False
     bold: bool = False
     is_cambria_math: bool = False
@@ -32,6 +35,10 @@ def identify(glyph: Evidence) -> Face:
     named, alphabet = character_named(glyph.name)
     char = _by_family(glyph, named) or named or _by_text(glyph.text, traits.maths)
     maths = traits.maths or glyph.is_cambria_math
+    sure = bool(char) and char != UNKNOWN and not _belies(char, glyph.ink)
+    if not sure:
+        shape = glyph.outline()
+        char = sign_of(shape) if shape and (maths or shape.height > 1.1) else ""
     face = Face(
         char or UNKNOWN,
         glyph.font,
@@ -40,14 +47,25 @@ def identify(glyph: Evidence) -> Face:
         maths=maths,
         mono=traits.mono,
         alphabet=(alphabet or traits.alphabet) if char.isascii() and char.isalpha() else "",
-        sure=bool(char),
+        sure=sure,
     )
     return plain_face(face)
+
+
+def _belies(char: str, ink: tuple[float, float, float, float]) -> bool:
+    """Whether the glyph's shape rules out what it is said to be."""
+    left, bottom, right, top = ink
+    hangs = top < 0.15 and bottom < -0.9 and char.isalnum()
+    return right > left and (char.isspace() or hangs or (char in (",", ".") and min(top, top - bottom) > 0.45))
 
 
 def _by_family(glyph: Evidence, named: str) -> str:
     if glyph.is_cambria_math:
         return cambria.BY_ID.get(glyph.gid, UNKNOWN if glyph.text == chr(glyph.gid) and glyph.gid > 255 else "")
+    if cambria.is_named(glyph.font):
+        return cambria.by_metrics(glyph.advance, glyph.ink[0], glyph.outline)
+    if glyph.name and (char := families.character_by_code(glyph.font, glyph.name, named or glyph.text)):
+        return char
     if glyph.font.startswith("Adv"):
         return families.publisher_character(glyph.font, glyph.name, named, glyph.ink)
     code = ord(glyph.text[0]) if glyph.text else 0
@@ -72,6 +90,8 @@ def _by_text(text: str, maths: bool) -> str:
         return ""
     if maths and 0xD400 <= ord(text[0]) <= 0xD7FF:  # Word 2007 drops the top bit of a mathematical letter.
         return chr(ord(text[0]) + 0x10000)
+    if maths and 0x3400 <= ord(text[0]) <= 0x37FF:  # Ghostscript 10.0 garbles another.
+        return chr(ord(text[0]) + 0x1A000)
     return text[0] if len(text) == 2 and text[0] == text[1] and (maths or ord(text[0]) > 0xFFFF) else text
 
 
@@ -90,4 +110,4 @@ def plain_face(face: Face) -> Face:
         char = unicodedata.normalize("NFKC", char)
     if face.maths and char in "·∙":
         char = "⋅"
-    return replace(face, char=char, italic=face.italic or face.font.startswith(("EURM", "EURB")), sure=char != UNKNOWN)
+    return replace(face, char=char, italic=face.italic or face.font.startswith(("EURM", "EURB")), sure=face.sure and char != UNKNOWN)

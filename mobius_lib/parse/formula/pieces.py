@@ -56,7 +56,8 @@ def _stack_delimiters(sheet: Sheet) -> None:
         shown = frozenset(piece.char for piece in stack)
         if len(stack) == 1 and shown <= set("|‖√"):
             continue
-        whole = _ENDS.get(shown) or next((_WHOLE[piece.char] for piece in stack if _WHOLE[piece.char] != "|"), "|")
+        braces = [_WHOLE[piece.char] for piece in stack if piece.char in "⎨⎬"]
+        whole = _ENDS.get(shown) or next(iter(braces), "") or next((_WHOLE[piece.char] for piece in stack if _WHOLE[piece.char] != "|"), "|")
         sheet.replace(stack, node_of("big", stack, stack[0], char=whole, centred=True))
 
 

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from ..page import Glyph, box_of
 from .nodes import SMALLER, Node, axis, by_x, is_floating, is_oversized, kind_of, main_atom, right
 
+_LEAST_SIZE = 6.8
+"""Type smaller than this, in points, has scripts of its own size."""
+
 
 @dataclass(slots=True, eq=False)
 class Row:
@@ -161,6 +164,8 @@ def _reading_place(atom: Glyph) -> float:
 
 
 def _is_base(atom: Glyph, main: Glyph, scripts: list[Glyph]) -> bool:
+    if main.size < _LEAST_SIZE and abs(atom.y - main.y) > 0.09 * main.size and not (is_floating(atom) or is_floating(main)):
+        return abs(axis(atom) - axis(main)) < 0.09 * main.size and not atom.char.isalnum()
     if not is_level(atom, main):
         return atom.size > SMALLER * main.size and not is_floating(atom) and _is_askew(atom, main, scripts)
     if scripts and atom.size < 0.8 * main.size:
