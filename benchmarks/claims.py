@@ -38,8 +38,10 @@ def squeezed(text: str) -> str:
 def is_on_page(claim: Claim, page: str) -> bool:
     at = 0
     for word in map(squeezed, MATHS.sub(" ", claim.source_quote).split()):
-        if (at := page.find(word, at)) < 0:
+        # Word gives its ligatures the wrong characters.
+        if (found := re.compile(re.sub("t+[if]|tt|ft", ".{0,3}", word)).search(page, at)) is None:
             return False
+        at = found.start()
     return all(digits in page for digits in re.findall("[0-9]+", claim.value_printed)[:2])
 
 

@@ -23,6 +23,8 @@ class Claim(Record):
     symbol: str | None = None
     """As `--set` takes it: `omega_0`, `x(0)`, `x'(0)`."""
     name: str | None = None
+    owner: str | None = None
+    """What it is the `name` of: "string" in "the length of the string"."""
     claim_type: Literal["parameter", "measurement", "result", "cited"]
     page: int
     bbox: Box

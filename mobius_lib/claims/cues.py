@@ -34,13 +34,13 @@ class Cues:
         both, to = _any(rules["and"]), _any(rules["to"])
         unspaced, months = _any(rules["references_unspaced"]), _words(rules["months"])
         joining = _any([*rules["prepositions"], *rules["links"], *rules["settings"], "that|so|but|we"])
-        self.reference_before = _compiled(rf"(?:(?<!{_WORD}){_any(rules['references'])}|{unspaced})[ ~]?[(\[]?$")
+        self.reference = _compiled(rf"(?:(?<!{_WORD}){_any(rules['references'])}|{unspaced})[ ~]?[(\[]?(?=[0-9])")
         self.month_before = _compiled(rf"{months}\.? $")
         self.month_after = _compiled(rf"(?:\.|st|nd|rd|th)? (?:of |de )?{months}")
         self.counted_after = _compiled(rf" (?:[\w-]+ ){{0,2}}?{_words(rules['counted'])}")
         self.spelt_numbers: dict[str, int] = rules["spelt_numbers"]
         self.any_number = _compiled(rf"(?<![_^]\{{)[0-9π½¼¾]|\\pi|\b{_any(self.spelt_numbers)}[ -]")
-        self.list_joint = _cased(rf" ?[,;、，] ?(?:{both} )?| {both} |,? ?…,? ?")
+        self.list_joint = _cased(rf" ?[,;、，] ?(?:{both} )?| {both} | vs\.? |,? ?…,? ?")
         self.joint_before = _cased(rf"(?:, ?(?:{both} )?| {both} )(?:(?!{joining} )[^\W\d]{{2,}} ){{0,4}}$")
         self.and_joint = _cased(rf" {both} ")
         self.range_joint = _cased(rf" ?(?:[-–—‐~∼…÷→]|--|\.\.\.?) ?|-? {to} |-to-|, ?…, ?")
@@ -56,10 +56,12 @@ class Cues:
             rf"(?: {_any(rules['owners'])} {phrase}|, the {phrase},| \({phrase}\)) {verbs} {padded}$"
         )
         self.gloss_before = _cased(
-            rf" (?:is|denotes|being) the {phrase}(?: \({padded}|,? (?:which |and |here )?(?:{verbs} )?{padded}(?<=to |at |as |is )|, )$"
+            rf" (?:is|denotes|being) the {phrase}"
+            rf"(?: \({padded}|,? (?:which |and |here )?(?:{verbs} )?{padded}(?<=to |at |as |is )|, )$"
         )
         self.gloss_after = _cased(
-            rf",? (?:is|denotes|being|ist|est|es) (?:the|die|der|das|la|le|el) ({phrase})(?=[,.;:]| (?:of|and|in|for|at|on|between|due|with)\b|$)"
+            rf",? (?:is|denotes|being|ist|est|es) (?:the|die|der|das|la|le|el) ({phrase})"
+            r"(?=[,.;:]| (?:of|and|in|for|at|on|between|due|with)\b|$)"
         )
         self.value_for = _compiled(rf" {_any(rules['value_for'])} (?:\w{{3,}} ){{0,3}}")
         self.initial = _compiled(_words(rules["initial"]))
@@ -74,6 +76,8 @@ class Cues:
         self.result_section = _compiled(_words(rules["result_sections"]))
         self.skipped_section = _compiled(rf"[\dIVX. ]*{_any(rules['skipped_sections'])}[.:]?")
         self.name_break = _compiled(_any(rules["name_breaks"]))
+        self.compound = _compiled(_any(rules["compounds"]))
+        self.not_a_name = _compiled(_any(rules["not_names"]))
         self.empty_name = _compiled(_any(rules["empty_names"]))
         self.names_after: dict[str, str] = rules["names_after"]
         self.measured_in = {unit: _compiled(_words(nouns)) for unit, nouns in rules["measured_in"].items()}

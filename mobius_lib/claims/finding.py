@@ -18,5 +18,6 @@ class Finding:
     relation: Relation = "="
     symbol: str | None = None
     name: str | None = None
+    owner: str | None = None
     confidence: float = 0.9
     cell: tuple[int, int] | None = None

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 _ITALIC_UNIT = re.compile(
-    r"[0-9](?:\\[, ;]| |~)?(?:kg|[cmnk]m|m/s|k?Hz|[nm]M|eV|[np]F|k\\Omega|\\mu [mFsL])(?![a-z}_])[^$ ]{0,12}(?:\$| \\\\)"
+    r"[0-9](?:\\[, ;]| |~)?(?:kg|[cmnk]m|m/s|k?Hz|[nm]M|eV|[np]F|k\\Omega|\\mu [mFsL])"
+    r"(?![a-z}_])[^$ ]{0,12}(?:\$| \\\\)"
 )
 _NOT_SYMBOLS = re.compile(r"(?:\\(?:mathrm|text|operatorname|begin|end)|_)\{[^{}]*\}|\\[A-Za-z]+|[^A-Za-z]")
 _VALUE_SIDE = re.compile(r"=[-0-9.,]+[^=+]{0,14}(?=\$\$|\\quad|\\\\)")
@@ -24,7 +25,9 @@ class Habits:
         letters = set(_NOT_SYMBOLS.sub("", _VALUE_SIDE.sub("=", " ".join(displays))))
         return cls(
             decimal_comma=uses_decimal_comma(text.replace("{,}", ",")),
-            letters=frozenset(letters | set(re.findall(r"\$([A-Za-z])[$=]", text))),
+            letters=frozenset(
+                letters | set(re.findall(r"\$([A-Za-z])[$=]", text)) | ({"Ω"} if "$\\Omega=" in text else set())
+            ),
             italic_units=_ITALIC_UNIT.search(text) is not None,
             milliseconds=re.search(r"[0-9]\$? ms\b(?!\$?\^)|\\mathrm\{ms\}(?!\^)", text) is not None,
         )

@@ -40,7 +40,7 @@ class Cell:
         self.bare = None if is_tag else self._reader.scanner.whole()
         """The numbers of a cell that holds nothing else."""
         self.findings = self._reader.values_of(self.bare) if self.bare else [] if is_tag else self._reader.findings()
-        self.label = Label() if self.bare or not self.text else self._label()
+        self.label = Label() if self.bare or is_tag or not self.text else self._label()
 
     def _label(self) -> Label:
         head, unit, exponent = self.text, None, 0

@@ -15,14 +15,17 @@ _FACTOR = rf"(?:(?:\w+\.)?(?:pi|PI|M_PI)\b|{_NUMBER}(?: *(?:\*\*|\^) *-?[0-9]{{1
 _VALUE = rf"[-+−]? ?{_FACTOR}(?: *[*/∗] *{_FACTOR})*"
 _NAME = r"""(?:\w+\[['"‘’]\w+['"‘’]\]|[^\W\d]\w*)"""
 _ASSIGNMENT = re.compile(
-    rf"(?<![\w\]%])(?P<names>{_NAME}(?: *, *{_NAME})*)(?:: *\w+)? *(?:=|<[-−]|:=) *(?P<values>{_VALUE}(?: *, *{_VALUE})*)"
+    rf"(?<![\w\]%])(?P<names>{_NAME}(?: *, *{_NAME})*)(?:: *\w+)? *(?:=|<[-−]|:=) *"
+    rf"(?P<values>{_VALUE}(?: *, *{_VALUE})*)"
     r"(?= *(?:[;,)#%!\"”]|//|/\*|$))"
 )
 _COMMENT = re.compile(r"""(?:#|//|%|!|/\*| ["”]) *(.*?)(?:\*/|["”];?)? *$""")
 _CONTROL = re.compile(r"\s*(?:[0-9]+\s+)?(?:for|if|elif|while|do|assert|print\w*)\b", re.IGNORECASE)
-_DRAWING = re.compile(r"plt\.|\bax\w*\.|\bfig\w*\.|plot|geom_|theme|legend|label|figsize|fontsize")
+_DRAWING = re.compile(
+    r"plt\.|\bax\w*\.|\bfig\w*\.|plot|geom_|theme|legend|label|linewidth|scatter|contour|imshow|figsize|fontsize"
+)
 # A name after an open bracket is an argument; those of these calls are a model's values.
-_VALUE_CALL = re.compile(r"(?:\b(?:c|list|dict|def \w+|parameter)|param\w*) *\([^()]*$", re.IGNORECASE)
+_VALUE_CALL = re.compile(r"(?:\b(?:c|list|dict|def \w+|parameter)|param\w*) *\($", re.IGNORECASE)
 
 
 def read_listing(text: str) -> Iterator[Finding]:
@@ -34,8 +37,21 @@ def read_listing(text: str) -> Iterator[Finding]:
             before = text[line.start() : assignment.start()]
             if comment and len(before) > comment.start():
                 break
-            is_argument = before.count("(") > before.count(")") and not _VALUE_CALL.search(before)
+            call = _open_call(text, assignment.start())
+            if _DRAWING.search(call):
+                continue
+            is_argument = bool(call) and not _VALUE_CALL.search(call)
             yield from _assigned(text, assignment, comment[1] if comment else "", is_argument)
+
+
+def _open_call(text: str, at: int) -> str:
+    """The start of the call whose arguments `at` stands in, up to its bracket, which may be some lines back."""
+    depth = 0
+    for bracket in reversed(list(re.compile(r"[()]").finditer(text, max(0, at - 500), at))):
+        depth += 1 if bracket[0] == ")" else -1
+        if depth < 0:
+            return text[text.rfind("\n", 0, bracket.start()) + 1 : bracket.end()]
+    return ""
 
 
 def _assigned(text: str, assignment: re.Match[str], comment: str, is_argument: bool) -> Iterator[Finding]:
@@ -52,7 +68,7 @@ def _assigned(text: str, assignment: re.Match[str], comment: str, is_argument: b
         quantity = Quantity(found.end() - len(digits), found.end(), value, code, printed, digits)
         symbol = plain_name(name) if len(name) == 1 else subscripted(name)
         label = described if described and described != printed.lower() else None
-        yield Finding(quantity, assignment.start(), "=", symbol, label, 0.5 if is_argument else 0.7)
+        yield Finding(quantity, assignment.start(), "=", symbol, label, confidence=0.5 if is_argument else 0.7)
 
 
 def _unit_in(comment: str) -> tuple[str, str]:

@@ -85,6 +85,8 @@ class Neighbours:
         text, printed = self.text, self.text[start:end]
         if NO_UNIT.match(text, start) or (printed in ("y", "u", "t") and start == at):
             return True
+        if printed == "Ω" and printed in self.habits.letters and start == at:
+            return True
         if printed in _ALSO_WORDS and self.styles[start] == PROSE and not _ENDS_PHRASE.match(text, end):
             return printed != "us" or "." not in text[at - 4 : at]
         # The next symbol of "a = 1 m = 2".

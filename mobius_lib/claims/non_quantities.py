@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ..units.flat import LETTERS, PROSE, Flat
 from .cues import Cues, ends_with
 
 if TYPE_CHECKING:
+    from ..artifacts.paper import Block
     from .quantities import Quantity
 
 _LABEL = r"[(\[]?[0-9]+(?:\.[0-9]+)*(?: ?\([a-z]\)|[a-zA-Z]\b)?[)\]]?"
@@ -17,12 +19,16 @@ _BRACKETED_LABEL = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,2})?[a-z]?(?:(?:, ?|[-–
 _ADDRESS = re.compile(
     r"://|www\.|doi|arXiv:|@|\.(?:org|com|edu|py|txt|dat|pdf|cpp|csv|png)\b|10\.[0-9]{4}/", re.IGNORECASE
 )
-_CODE = re.compile(r"[0-9]+(?:\.[0-9]+){2,}|[0-9]+(?:[-‐][0-9]+){2,}|[0-9]{1,2}(?::[0-9]{1,2})+|0[0-9]+(?![.,][0-9])")
+_CODE = re.compile(
+    r"[0-9]+(?:\.[0-9]+){2,}|[0-9]+(?:[-‐][0-9]+){2,}|[0-9]{1,2}(?::[0-9]{1,2})+|0[0-9]+(?![.,][0-9])|[0-9]/[0-9]+-[0-9]{2}"
+)
 _ORDINAL = re.compile(r"[0-9]+(?:-?(?:st|nd|rd|th)|\^\{(?:st|nd|rd|th)\}|[-‐ ]?(?:D|dim\w*)|[-‐](?:body|norm|axis))\b")
 # A catalogue number (HD 188753), or a subscript that the text has lost (H 2 S).
-_DESIGNATION = re.compile(r"\b(?:[A-Z]{2,4} [0-9]{4,}(?: [A-D])?|[A-HJ-Z] [0-9] [A-Z])$")
+_DESIGNATION = re.compile(r"\b(?:[A-Z]{2,4} [0-9]{4,}(?: ?[A-D])?|[A-HJ-Z] [0-9] [A-Z])$")
 _PROPER_NAME = re.compile(r"[a-z,] (?:[A-Z][a-z]+ )*[A-Z][a-z]{2,} $")
+_DECADE = re.compile(r"\bthe (?:early |late |mid-)?[’']?[2-9]0s$")
 _GIVEN = re.compile(r"[=≈≃∼~<>≤≥∈] ?[(\[{]?$")
+_LINE_NUMBER = re.compile(r"[0-9]{1,4}(?= |$)")
 _YEAR = re.compile(r"1[6-9][0-9]{2}|20[0-4][0-9]")
 _ELEMENT_AFTER = re.compile(r" ?(?:He|Li|Be|Ne|Na|Mg|Al|Si|Cl|Ar|Ca|Fe|Co|Ni|Cu|Kr|Rb|Sr|Xe|Cs|Pb|Ra|Th|Pu|Am)\b")
 
@@ -49,14 +55,16 @@ def pointer_end(flat: Flat, first: "Quantity", cues: Cues) -> int | None:
         return first.end
     has_unit = len(first.unit_printed) > 1 or (bool(first.unit_printed) and " " in text[start : first.end])
     is_label = re.fullmatch(r"\(?[0-9]{1,4}(?:\.[0-9]{1,2})?", first.value_printed) and first.uncertainty_plus is None
-    if is_label and (reference := ends_with(cues.reference_before, text, start)):
+    references = cues.reference.finditer(text, max(0, start - 24), start + 8) if is_label else ()
+    if reference := next((found for found in references if found.end() == start), None):
         is_sure = re.match(r"(?i)fig|tab|eq|sec|ref", reference[0])
-        if (is_sure or not (has_unit or first.unit_printed in ("%", "°"))) and (labels := _LABELS.match(text, start)):
+        is_value = has_unit or first.unit_printed in ("%", "°") or first.value_printed.startswith("0")
+        if (is_sure or not is_value) and (labels := _LABELS.match(text, start)):
             return labels.end()
     citation = before.endswith("[") and text[start] != "0" and _CITATION.match(text, start)
     if citation and (is_prose or not re.search(r"(?:range|interval) \[$", before)):
         return citation.end()
-    label = before.endswith("(") and is_prose and text[start] != "0" and _BRACKETED_LABEL.match(text, start)
+    label = before.endswith("(" if is_prose else "al. (") and text[start] != "0" and _BRACKETED_LABEL.match(text, start)
     if label and not has_unit:
         return label.end()
     if is_prose and not first.unit_printed and _PROPER_NAME.search(before) and is_label:
@@ -75,6 +83,18 @@ def is_apparatus(text: str, cues: Cues) -> bool:
     return cues.apparatus.search(text) is not None
 
 
+def line_numbers(blocks: Sequence["Block"]) -> frozenset[tuple[str, int]]:
+    """The blocks and offsets at which a line opens with the number before or after that of the next or last line."""
+    opening = [
+        (block.id, line.start, int(number[0]) if (number := _LINE_NUMBER.match(block.text, line.start)) else None)
+        for block in blocks
+        if block.kind == "paragraph"
+        for line in block.lines
+    ]
+    counted = (pair for pair in pairwise(opening) if pair[0][2] and pair[0][2] + 1 == pair[1][2])
+    return frozenset(line[:2] for pair in counted for line in pair)
+
+
 def _word_end(text: str, at: int) -> int:
     return re.compile(rf"[{LETTERS}!-+\--:<>-~‐–]*").match(text, at).end()  # type: ignore[union-attr]
 
@@ -86,7 +106,7 @@ def is_quantity(flat: Flat, items: Sequence["Quantity"], cues: Cues) -> bool:
     if _GIVEN.search(before):
         return True
     after = text[last.end : last.end + 8]
-    if re.fullmatch(r"(?:1[6-9]|20)[0-9]0s|[1-7][pdf]|[0-9]+[a-dB-D]", printed):
+    if re.fullmatch(r"(?:1[6-9]|20)[0-9]0s|[1-7][pdf]|[0-9]+[a-dB-D]", printed) or _DECADE.search(before + printed):
         return False  # a decade, an orbital or a panel
     if re.fullmatch(r"[1-7]s", printed) and re.match(r" (?:state|orbital|level|electron|shell)|[-–→]", after):
         return False

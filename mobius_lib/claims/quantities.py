@@ -109,7 +109,7 @@ class Scanner:
             printed = self.text[found.end() + 1 : unit[1]] if unit else ""
             if unit is None or (printed.split()[0].lower() not in words() and len(printed) < 6):
                 continue
-            if NO_UNIT.match(self.text, found.end() + 1):
+            if NO_UNIT.match(self.text, found.end() + 1) or printed.istitle():
                 continue
             value = 0
             for part in (numbers[name] for name in re.split("[ -]", found[0].lower())):

@@ -15,8 +15,9 @@ from .finding import Finding
 from .glossary import name_symbols
 from .habits import Habits
 from .listings import read_listing
-from .meaning import ClaimType, name_of, sentence_starts, type_of
-from .non_quantities import is_apparatus
+from .meaning import ClaimType, sentence_starts, type_of
+from .naming import name_of
+from .non_quantities import is_apparatus, line_numbers
 from .records import claim_of, quoted_span
 from .statements import StatementReader
 from .symbols import at_start, states_of, undotted
@@ -43,6 +44,7 @@ class _PaperReader:
     cues: Cues
     habits: Habits
     states: frozenset[str]
+    line_numbers: frozenset[tuple[str, int]]
 
     @classmethod
     def of(cls, text: TextBody, cues: Cues) -> "_PaperReader":
@@ -52,7 +54,7 @@ class _PaperReader:
             block.text for block in blocks if block.kind in ("paragraph", "caption", "table", "display", "figure-text")
         )
         inline = re.findall(r"\$[^$]*(?:\\d?dot|\\frac\{d|'')[^$]*=[^$]*\$", prose)
-        return cls(cues, Habits.of(prose, displays), states_of([*displays, *inline]))
+        return cls(cues, Habits.of(prose, displays), states_of([*displays, *inline]), line_numbers(blocks))
 
     def section(self, section: Section) -> Iterator[Claim]:
         if self.cues.skipped_section.fullmatch(section.title.strip()):
@@ -92,19 +94,32 @@ class _PaperReader:
         for finding in StatementReader(flat, source, self.cues, self.habits).findings():
             quantity = finding.quantity
             start, end = flat.source_span(quantity.start, quantity.end)
-            if start < offset or (block.kind == "figure-text" and _may_be_tick(finding, flat)):
+            if start < offset or self._is_furniture(finding, flat, block, start - offset):
                 continue
             number = bisect_right(starts, quantity.start) - 1
             sentence = starts[number], starts[number + 1] if number + 1 < len(starts) else len(flat.text)
             if previous and previous.lead == finding.lead:
-                finding.name = previous.name
+                finding.name, finding.owner = previous.name, previous.owner
             else:
-                finding.name = name_of(finding, flat, previous.quantity.end if previous else 0, self.cues)
+                since = previous.quantity.end if previous else 0
+                finding.name, finding.owner = name_of(finding, flat, since, self.cues)
             previous = finding
             kind = type_of(finding, flat.text, sentence, in_results and block.kind != "figure-text", self.cues)
             quote = quoted_span(flat, sentence, finding)
             quoted = _balanced(source, max(offset, quote[0]), quote[1])
             yield claim_of(self._started(finding, flat, sentence), block, (start - offset, end - offset), quoted, kind)
+
+    def _is_furniture(self, finding: Finding, flat: Flat, block: Block, start: int) -> bool:
+        """A tick, or the number of a line, a page or a caption."""
+        if finding.symbol:
+            return False
+        quantity = finding.quantity
+        if block.kind == "figure-text":
+            # Beside a tick's number may stand the axis's letter, or a panel's.
+            return len(quantity.unit_printed) < 2 or flat.text[: quantity.start][-2:].strip().isdigit()
+        if (block.id, start) in self.line_numbers or (block.kind == "caption" and start < 10):
+            return True
+        return not quantity.unit_printed and not any(map(str.isalpha, block.text))
 
     def _started(self, finding: Finding, flat: Flat, sentence: tuple[int, int]) -> Finding:
         """After "at t = 0" or "we start from", a value of `x` is `x(0)`."""
@@ -150,12 +165,6 @@ class _PaperReader:
             start, end = finding.quantity.start, finding.quantity.end
             line = block.text[block.text.rfind("\n", 0, start) + 1 :].partition("\n")[0]
             yield claim_of(finding, block, (start, end), line.strip(), "parameter")
-
-
-def _may_be_tick(finding: Finding, flat: Flat) -> bool:
-    """Beside a tick's number may stand the axis's letter, or a panel's."""
-    quantity = finding.quantity
-    return not finding.symbol and (len(quantity.unit_printed) < 2 or flat.text[: quantity.start][-2:].strip().isdigit())
 
 
 def _carries_on(block: Block) -> bool:

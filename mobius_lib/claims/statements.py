@@ -32,7 +32,14 @@ class StatementReader:
         for run in sorted([*self.scanner.runs(), *self.scanner.spelt_out()], key=lambda run: run.start):
             if not found or run.start >= found[-1].quantity.end:
                 found += self._read(run)
+        self._head_item(found)
         return found
+
+    def _head_item(self, found: list[Finding]) -> None:
+        """An item such as "Saturation (M): for iron this is 2 T" gives its symbol the one quantity that it holds."""
+        head = re.match(r"[^():.]{3,50} \(([^()]{1,16})\):", self.text)
+        if head and len(found) == 1 and not found[0].symbol and self.symbols.looks_like_symbol(*head.span(1)):
+            found[0].symbol, found[0].confidence = self.symbols.name(*head.span(1)), 0.7
 
     def values_of(self, run: Run) -> list[Finding]:
         """For numbers that stand alone, as in a cell."""
@@ -266,7 +273,9 @@ class StatementReader:
             items = [(as_range(run), "range"), (far, "<=" if far.value >= near.value else ">=")]
         for (item, own_relation), names in zip(items, groups, strict=True):
             for name in reversed(names) if names else [None]:
-                yield Finding(item, lead, own_relation, name, None, confidence or (0.9 if item.unit_printed else 0.7))
+                yield Finding(
+                    item, lead, own_relation, name, confidence=confidence or (0.9 if item.unit_printed else 0.7)
+                )
 
 
 def _alike(item: Quantity, first: Quantity) -> bool:

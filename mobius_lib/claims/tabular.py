@@ -35,7 +35,8 @@ def read_table(rows: list[list[str]], cues: Cues, habits: Habits) -> Iterator[tu
     for row in grid:
         is_data = any(cell.bare for cell in row) or (row[0].label.symbol and any(map(_opens_with_number, row[1:])))
         if not is_data and not in_body:
-            headers = [_merged(*pair) for pair in zip(headers, _spanned(row), row, strict=True)]
+            labels = _spanned(row) if row is grid[0] else [cell.label for cell in row]
+            headers = [_merged(*parts) for parts in zip(headers, labels, row, strict=True)]
         elif not is_data and sum(cell.label.symbol is not None for cell in row) > max(1, len(row) // 2):
             headers = [cell.label for cell in row]  # a second row of symbols, over a second row of values
         in_body |= bool(is_data)
@@ -72,8 +73,12 @@ def _spanned(row: Row) -> list[Label]:
 
 def _merged(upper: Label, lower: Label, cell: Cell) -> Label:
     """A header may run over two rows, with the unit in the second."""
+    if upper.symbol and lower.symbol and ITALIC in cell.flat.styles:
+        return Label(is_formula=True)  # the column holds several things in turn
+    if upper.is_formula and lower.symbol:
+        return upper
     is_headed = upper.symbol or upper.name or upper.is_formula
-    if is_headed and cell.text and not lower.symbol and (code := read_unit(cell.text)):
+    if is_headed and cell.text and (code := read_unit(cell.text)):
         return replace(upper, unit=(code, cell.text.strip("()[]")))
     return Label(**{field: value or getattr(upper, field) for field, value in vars(lower).items()})
 
@@ -112,6 +117,8 @@ def _row_symbol(column: int, row: Row, headers: list[Label]) -> Label | None:
 
 def _labelled(finding: Finding, column: int, row: Row, headers: list[Label], own: Label | None) -> Finding:
     header, quantity = headers[column], finding.quantity
+    if header.symbol and any(cell.label.symbol and ITALIC in cell.flat.styles for cell in row[: min(column, 2)]):
+        return replace(finding, confidence=0.5)  # the row and the column each claim it
     beside = [*range(column - 1, -1, -1), *(range(column + 1, len(row)) if own else ())]
     labels = [] if header.symbol else [row[at].label for at in beside if headers[at].role not in ("unit", "ignored")]
     named = [header, *labels] if header.unit and not own else [*labels, header]

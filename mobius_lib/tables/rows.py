@@ -46,7 +46,13 @@ def _place(source: Json | None) -> Json:
 
 
 def _named_in_model(folder: Folder) -> dict[str, Json]:
-    roles = {"axes": "independent", "variables": "dependent", "parameters": "constant", "definitions": "defined", "noises": "noise"}  # fmt: skip
+    roles = {
+        "axes": "independent",
+        "variables": "dependent",
+        "parameters": "constant",
+        "definitions": "defined",
+        "noises": "noise",
+    }
     return {
         part["name"]: {**part, "role": role} for field, role in roles.items() for part in folder["model"].get(field, [])
     }

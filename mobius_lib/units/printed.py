@@ -17,7 +17,8 @@ _ATOM = re.compile(
     rf"|(?:U|tr)/min|[°º˚][CFK](?!{_LETTER})|′′|[%％‰°º˚℃℉′″€£]|(?:[µμ] ?|[kMm] (?=Ω))?{_LETTER}+"
 )
 _POWER = re.compile(
-    r" ?([⁻⁺]?[¹²³⁴⁵⁶])(?![⁰¹²³⁴-⁹])|\^[({]?([-−+]?\d)[)}]?|\*\*(-?\d)|( ?[-−–][1-4]|[23])(?![\w%]|[.,]\d)| (squared|cubed)"
+    r" ?([⁻⁺]?[¹²³⁴⁵⁶])(?![⁰¹²³⁴-⁹])|\^[({]?([-−+]?\d)[)}]?|\*\*(-?\d)"
+    r"|( ?[-−–][1-4]|[23])(?![\w%]|[.,]\d)| (squared|cubed)"
 )
 _ROOT = re.compile(r"\^\{[-−]?\d/\d\}")
 _JOINT = re.compile(r" ?(/|∕|per\b) ?|( ?[·⋅∙•*×] ?|[.-])|( ?)")
@@ -168,7 +169,8 @@ def annotation(printed: str) -> str:
 
 def read_unit(printed: str) -> str | None:
     """The UCUM code of a unit in plain text, Unicode or LaTeX; `1` for none, and None if it isn't wholly a unit."""
-    text = flatten_maths(re.sub(r"(\\[a-z]+)\$", r"\1 ", printed).replace("$", "")).text if re.search(r"[\\${]", printed) else printed
+    latex = re.sub(r"(\\[a-z]+)\$", r"\1 ", printed).replace("$", "")
+    text = flatten_maths(latex).text if re.search(r"[\\${]", printed) else printed
     text = " ".join(text.split())
     if text in ("", "1", "-", "–", "—", "−") or text.lower() in ("dimensionless", "unitless", "none"):
         return "1"

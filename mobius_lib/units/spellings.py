@@ -31,8 +31,8 @@ AU AU au A.U. UA | [ly] ly | u u amu | atm atm | mm[Hg] mmHg Torr torr | um[Hg] 
 {statV} statV | {emu} emu | {rydberg} Ry | {hartree} Ha | kg Kg KG | km Km | kHz KHz khz Khz | Hz hz HZ | keV KeV
 MHz Mhz | GHz Ghz | eV ev | kV KV kv | mV mv | kW KW | kJ KJ | kPa KPa | MPa Mpa | kOhm KΩ | kBy KB | g gm gr | [iU] IU
 {M_sun} M⊙ M☉ Msun M_{⊙} M_{sun} | {R_sun} R⊙ R☉ Rsun R_{⊙} | {L_sun} L⊙ L☉ Lsun L_{⊙} | {M_earth} M⊕ M_{⊕}
-{R_earth} R⊕ R_{⊕} | {M_jup} MJup M_{Jup} | {R_jup} RJup R_{Jup} | C.m Cm | N.m Nm | Pa.s Pas | mPa.s mPas | N.s Ns | J.s Js
-N.m.s Nms | N.mm Nmm | kN.m kNm | mN.m mNm | kg.m kgm | eV.s eVs | V.s Vs | Ohm.m Ωm | Ohm.cm Ωcm | m[Hg] mHg
+{R_earth} R⊕ R_{⊕} | {M_jup} MJup M_{Jup} | {R_jup} RJup R_{Jup} | C.m Cm | N.m Nm | Pa.s Pas | mPa.s mPas
+N.s Ns | J.s Js | N.m.s Nms | N.mm Nmm | kN.m kNm | mN.m mNm | kg.m kgm | eV.s eVs | V.s Vs | Ohm.m Ωm | Ohm.cm Ωcm
 um μ | V Vpp Vrms VDC Vdc | mV mVpp | /min bpm | g/m2 gsm | cm3/min sccm | U U | kg kilo kilos
 mmol mmols | mol mols | ku kD | {mu_B} μB µB μ_{B} | {EUR} € | {GBP} £
 m м | cm см | mm мм | km км | nm нм | um мкм | kg кг | g г | s с | ms мс | min мин | Hz Гц | kHz кГц | N Н | J Дж
@@ -66,9 +66,11 @@ PHRASES = {
     "degrees fahrenheit": "[degF]", "degrees f": "[degF]", "degrees kelvin": "K", "per cent": "%", "mm hg": "mm[Hg]",
     "solar masses": "{M_sun}", "solar mass": "{M_sun}", "solar radii": "{R_sun}", "earth masses": "{M_earth}",
     "light years": "[ly]", "light year": "[ly]", "electron volts": "eV", "astronomical units": "AU",
-    "million years": "10*6.a", "billion years": "10*9.a", "arb. units": "{arb}", "arc seconds": "''", "arc minutes": "'", "seconds of arc": "''", "arc sec": "''", "wt %": "%",
-    "wt. %": "%", "at. %": "%", "vol %": "%", "mol %": "%", "weight percent": "%", "weight %": "%", "° c": "Cel",
-    "at/cm": "A/cm", "at/m": "A/m", "o c": "Cel", "gew-%": "%", "gew.-%": "%", "µ b": "{mu_B}", "μ b": "{mu_B}", "° f": "[degF]", "º c": "Cel", "m ⊙": "{M_sun}", "r ⊙": "{R_sun}", "l ⊙": "{L_sun}", "m ⊕": "{M_earth}",
+    "million years": "10*6.a", "billion years": "10*9.a", "arb. units": "{arb}", "arc seconds": "''",
+    "arc minutes": "'", "seconds of arc": "''", "arc sec": "''", "wt %": "%", "wt. %": "%", "at. %": "%", "vol %": "%",
+    "mol %": "%", "weight percent": "%", "weight %": "%", "° c": "Cel", "at/cm": "A/cm", "at/m": "A/m", "o c": "Cel",
+    "gew-%": "%", "gew.-%": "%", "µ b": "{mu_B}", "μ b": "{mu_B}", "° f": "[degF]", "º c": "Cel", "m ⊙": "{M_sun}",
+    "r ⊙": "{R_sun}", "l ⊙": "{L_sun}", "m ⊕": "{M_earth}",
 }  # fmt: skip
 COUNTED = {"counts": "{count}", "cycles": "{cycle}", "frames": "{frame}", "samples": "{sample}", "beats": "{count}"}
 """Units only above a stroke: 30 frames/s has a unit, and 30 frames is a count."""

@@ -10,7 +10,7 @@ SKILL = load_skill("claims")
 
 
 def _read(*parts, skill=SKILL):
-    """A part is a paragraph or display, a table's rows, or a block's fields. All follow an equation in x, u and theta."""
+    """A part is a paragraph or display, a table's rows, or a block's fields. MODEL comes before them."""
     blocks = []
     for number, part in enumerate([MODEL, *parts]):
         if isinstance(part, str):

@@ -13,7 +13,8 @@ NOTATION = {
     r"$G=4\pi^{2}$ AU$^{3}$ $M_{\odot}^{-1}$ yr$^{-2}$": "G=39.4784 AU3/{M_sun}.a-2",
     r"$k=10\ N/m$, $v=5m/s$, $C=100\mu F$, $R=10\Omega$": "k=10 N/m; v=5 m/s; C=100 uF; R=10 Ohm",
     r"For $F=0.125$ as in the text, and $b=2$ in a fluid": "F=0.125; b=2",
-    "x0 = 0.1 m, θ₀ = 15°, Δt = 1e-3 s, sigma = .04, b$_{x}$ = 1": "x_0=0.1 m; theta_0=15 deg; Delta_t=0.001 s; sigma=0.04; b_x=1",
+    "x0 = 0.1 m, θ₀ = 15°, Δt = 1e-3 s": "x_0=0.1 m; theta_0=15 deg; Delta_t=0.001 s",
+    "sigma = .04, b$_{x}$ = 1": "sigma=0.04; b_x=1",
 }
 SYMBOLS = {
     r"$a=b=1$ and $\hbar=2m=1$": "a=1; b=1; hbar=1",
@@ -31,6 +32,7 @@ SYMBOLS = {
     "Die Masse $m$ beträgt 2,5 kg und $k=0{,}75$ N/m.": "m=2.5 kg; k=0.75 N/m",
     "La longueur $L$ vaut 1,25 m, et $(a,b)=(0,5;1,5)$.": "L=1.25 m; a=0.5; b=1.5",
     "Os valores de $a$ e $b$ são 0,3 e 0,4.": "a=0.3; b=0.4",
+    "Saturation ($M_{s}$): for this tape it is 3.5e5 (A/m).": "M_s=350000 A/m",
     "相机长度为 $L=82$ cm": "L=82 cm",
 }
 STARTS = {
@@ -44,7 +46,8 @@ STARTS = {
 NO_VALUE_OF_A_SYMBOL = [
     "$x=2y$", r"$\omega=2\pi f$", "$a/b=2$", "$2b=4$", r"$\sin x=0.5$", "$a+b=3$", "$x=1+y$", "$x^{2}=4$", "$F=2mg$",
     "$ab=2$", r"$\omega/2\pi=5$ Hz", r"$\theta=\pi/2+0.01$", r"$q=0.1\ast p$", r"$\gamma^{-1}=4$ days", "$t=100T$",
-    "x = 2y", "a / b = 2", "sin x = 0.5", "The error in $x$ is 0.1.", "There is a peak in $x$ at 3 s.", r"$u=1+\cos(\pi x)$",
+    "x = 2y", "a / b = 2", "sin x = 0.5", "The error in $x$ is 0.1.", "There is a peak in $x$ at 3 s.",
+    r"$u=1+\cos(\pi x)$",
 ]  # fmt: skip
 NO_CLAIM = [
     r"As in 1998 [14], a $^{3}$He cell (see Fig. 7 and Eq. (9)) was used.",
@@ -104,7 +107,13 @@ def test_types(read, text, expected):
         ("The period of the motion is about 2.0 s.", ["period"]),
         ("It has a spring constant of 3 N/m, and is 2 m long.", ["spring constant", "length"]),
         ("where $L=2$ m is the rod length, m = 2 kg, k = 3", ["rod length", None, None]),
+        ("It has a moment of inertia of 2 kg m$^{2}$, and hit the wall 3 s later.", ["moment of inertia", None]),
     ],
 )
 def test_names(read, text, expected):
     assert [claim.name for claim in read(text)] == expected
+
+
+def test_a_name_has_its_owner(read):
+    [claim] = read("The length of the string is 50 cm.")
+    assert (claim.name, claim.owner) == ("length", "string")

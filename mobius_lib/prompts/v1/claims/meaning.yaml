@@ -99,13 +99,20 @@ name_breaks:
   - is|are|was|were|be|been|being|has|have|had|having|do|does|did|can|could|may|might|will|would|must|should|not
   - we|i|it|they|one|you|there|here|also|only|now|just|very|more|most|less|least|again|respectively|e\.g|i\.e|namely|say|however
   - use[sd]?|using|set|sets|setting|take[sn]?|took|taking|choose|chosen?|choosing|let|get|gets|got|gives?|giving|gave|given|yields?|yielding
-  - finds?|found|obtain(?:s|ed)?|shows?|shown|showing|assume[sd]?|assuming|consider(?:s|ed|ing)?|fix(?:es|ed|ing)?|reach(?:es|ed)?|keep|kept|see|note|means|becomes?|requires?|follows?|continues|integrate|start(?:s|ed|ing)?|contains?|includes?|needs?
+  - finds?|found|obtain(?:s|ed)?|shows?|shown|showing|assume[sd]?|assuming|consider(?:s|ed|ing)?|fix(?:es|ed|ing)?|reach(?:es|ed)?|keep|kept|see|note|means|becomes?|requires?|follows?|continues|integrate|start(?:s|ed|ing)?|calculate[sd]?|compute[sd]?|obtaining|prior|contains?|includes?|needs?
   - wähl\w+|setz\w+|verwend\w+|\w{3,}ons(?<!ions|tons|rons)|\w{2,}amos|os|as|anfangs\w+
   - der|die|das|den|dem|des|eine?[mnrs]?|und|mit|von|für|bei|ist|sind|wir|le|la|les|une?|et|avec|de|du|est|nous|el|los|las|una|y|con|es|para|il|di|e|o|um|uma|com|da|het|een
 # These say nothing of what was measured.
 empty_names:
   - values?|cases?|parameters?|examples?|figs?|figures?|tables?|eqs?|equations?|results?|order|total|choice
-  - instance|range|conditions?|system|following|copyright
+  - instance|range|conditions?|system|following|copyright|simulations?|function
+# These stay whole in a name.
+compounds:
+  - (?:moment|coefficient|number|angle|index|radius|rate|constant|centre|center|time|density|modulus|permittivity|permeability) of \w+
+  - (?:speed|velocity) of (?:light|sound|propagation)|acceleration of gravity
+# Verbs and adverbs, by their endings.
+not_names:
+  - \w*(?:[^e]ed|ly|wn)|(?!damp|spac|coupl|forc|spr|str|r|load|detun|splitt|scal|broaden|open|bind|mix|hopp)\w+ing
 # "2 m long"
 names_after: {long: length, wide: width, thick: thickness, high: height, tall: height, deep: depth, apart: separation,
               in diameter: diameter, in length: length, in radius: radius}

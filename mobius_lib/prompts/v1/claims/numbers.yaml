@@ -6,10 +6,10 @@ references:
   - sec(?:t|s)?\.?|sections?|subsections?|chap\.?|chapters?|ch\.|appendix|appendices|app\.|parts?|paragraphs?|§§?
   - refs?\.?|references?|pages?|pp?\.|vol\.|volume(?= [0-9]+[,:])|no\.|nr\.|nos\.|issue|footnotes?|notes?|listings?|lines?
   - algorithms?|theorems?|lemmas?|corollary|propositions?|definitions?|examples?|exercises?|problems?|questions?|tasks?
-  - cases?|steps?(?= [0-9]{1,2}\b)|stages?|models?|methods?|experiments?|runs?|trials?|tests?|samples?|scenarios?|projects?
+  - cases?|(?<!time )steps?(?= [1-9][0-9]?\b(?![.,][0-9]))|stages?|models?|methods?|experiments?|runs?|trials?|tests?|samples?|scenarios?|projects?
   - rules?|types?|class|groups?|regions?|series|columns?|rows?|items?|labs?|box|plots?|graphs?|schemes?|claims?|strains?
-  - days?(?= [0-9]{1,3}\b)|(?-i:Sets?)(?= [0-9]\b(?![.,][0-9]))|options?|components?|modes?(?= [0-9]\b)|exps?\.|exhibits?
-  - species|particles?(?= [0-9]\b)|pendulum(?= [0-9]\b)|mass(?= [0-9] [a-z]{2})|body|channels?|movies?|videos?|grants?
+  - days?(?= [0-9]{1,3}\b)|(?-i:Sets?)(?= [0-9]\b(?![.,][0-9]))|options?|components?|modes?(?= [0-9]\b(?![.,][0-9]))|exps?\.|exhibits?
+  - species|(?:particles?|pendulum)(?= [0-9]\b(?![.,][0-9]))|body|channels?|movies?|videos?|grants?
   - versions?|v\.?|release|python|matlab|julia|fortran|numpy|scipy|matplotlib|octave|mathematica|gcc|ubuntu|windows|macos
   - linux|debian|iso|isbn|issn|pacs|doi|arxiv|rfc|cc[ -]by|#|№
   - abb\.?|abbildung(?:en)?|tabellen?|gl\.|gleichung(?:en)?|abschnitt|kapitel|seiten?|aufgabe|versuch
@@ -23,6 +23,7 @@ apparatus:
   - (?:\. ?){6,}|©|Creative Commons|All rights reserved|^(?:Received|Accepted|Published|Dated?|Submitted|PACS|DOI)\b.{0,200}$
   - ^[^=]{0,200}\b(?:Universit[yäéa]\w*|Department|Institute?|Faculty|Laborator(?:y|ies))\b[^=]{0,200}\b[0-9]{4,6}\b[^=.]{0,60}\.?$
   - \b[0-9]+\$?, [A-Z]?[0-9]+(?:[-–][0-9]+)? \((?:19|20)[0-9]{2}\)\.|^\[[0-9]+\] [A-Z]\.
+  - ^(?:[^=]{0,300}?\b(?:Universit|Department|Institut)){3}[^=]*[0-9]{5}
 
 months:
   - jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?
