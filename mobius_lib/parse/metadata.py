@@ -40,7 +40,7 @@ def read_metadata(
     arxiv = _ARXIV.search(stamps)
     return {
         "title": title,
-        "authors": _authors(level, title_lines, rules),
+        "authors": _authors(level, title_lines, blocks, rules),
         "abstract": _abstract(opening, rules),
         "doi": _doi(level, opening, f"{stated.get('subject', '')} {stated.get('keywords', '')}"),
         "arxiv_id": arxiv and arxiv[1],
@@ -53,7 +53,7 @@ def _letters(text: str) -> str:
 
 
 def _joined(rows: list[str]) -> str:
-    return re.sub(r"(?<=[-\u4e00-\u9fff]) (?=\S)", "", " ".join(rows)).strip()
+    return re.sub(r"(?<=\w[-\u4e00-\u9fff])\n", "", "\n".join(rows)).replace("\n", " ").strip()
 
 
 def _without_marks(line: TextLine, mark: str = "") -> str:
@@ -98,13 +98,15 @@ def _title_lines(lines: list[TextLine]) -> list[TextLine]:
     return title
 
 
-def _authors(lines: list[TextLine], title: list[TextLine], rules: dict[str, Any]) -> list[str]:
+def _authors(lines: list[TextLine], title: list[TextLine], blocks: list[Block], rules: dict[str, Any]) -> list[str]:
     if not title:
         return []
     left, right = min(line.x0 for line in title), max(line.x1 for line in title)
     below = sorted(
         (line for line in lines if line.y0 > title[-1].baseline), key=lambda line: (round(line.baseline), line.x0)
     )
+    # A capitalised phrase that ends in one of the paper's common nouns is a topic, not a person.
+    uses = Counter(re.findall(r"(?<= )[a-z]{4,}(?= )", " ".join(block.text for block in blocks)[:60000]))
     names: list[str] = []
     style: tuple[int, str] | None = None
     for line in [line for line in below if line.x1 > left - 60 and line.x0 < right + 150][:14]:
@@ -113,7 +115,9 @@ def _authors(lines: list[TextLine], title: list[TextLine], rules: dict[str, Any]
             break
         parts = [part.strip(" :") for part in _BETWEEN_NAMES.split(_without_marks(line, ","))]
         parts = [part for part in parts if len(part) > 1]
-        own = [part for part in parts if _is_name(part, rules["affiliation_words"])]
+        own = [
+            part for part in parts if _is_name(part, rules["affiliation_words"]) and uses[part.split()[-1].lower()] < 3
+        ]
         own_style = (round(line.size), line.glyphs[len(line.glyphs) // 4].face.font)
         if own and own[0] == parts[0] and 2 * len(own) >= len(parts) and style in (None, own_style):
             if style is None or len(own) == len(parts):
@@ -141,7 +145,11 @@ def _abstract(blocks: list[Block], rules: dict[str, Any]) -> str:
         if found := opening.match(block.text):
             parts = [block.text[found.end() :]]
             for later in prose[index + 1 :]:
-                ends = later.kind == "heading" or later.text.lower().startswith(tuple(rules["after_abstract_words"]))
+                ends = (
+                    later.kind == "heading"
+                    or len(later.text) < 40
+                    or later.text.lower().startswith(tuple(rules["after_abstract_words"]))
+                )
                 if ends or (
                     any(parts)
                     and (later.page != block.page or sum(map(len, parts)) + len(later.text) > _LONGEST_ABSTRACT)
@@ -150,8 +158,9 @@ def _abstract(blocks: list[Block], rules: dict[str, Any]) -> str:
                 parts.append(later.text)
             return " ".join(filter(None, parts))
     # Physics journals print it with no heading, as the one long paragraph before the first section.
-    for index, block in enumerate(prose[:14]):
-        if re.match(r"(?:[1I]\.?\s)|introduction", block.text, re.IGNORECASE) and block.kind == "heading":
+    for index, block in enumerate(prose[:24]):
+        opens_body = re.match(r"[1I]\.?\s|introduction", block.text, re.IGNORECASE) and len(block.text) < 60
+        if opens_body or block.text.lower().startswith(tuple(rules["after_abstract_words"])):
             long = [one.text for one in prose[:index] if len(one.text) > 250 and one.text.endswith(".")]
             return long[0] if 0 < len(long) < 3 else ""
     return ""
@@ -166,7 +175,11 @@ def _doi(lines: list[TextLine], blocks: list[Block], stated: str) -> str | None:
         if found and found[0].rstrip(".,;") not in cited:
             lead = line.plain[: found.start()].lower()
             labelled = "doi" in lead or (before is not None and before.plain.lower().strip(" :") == "doi")
-            if labelled and sum(word.isalpha() and word.islower() for word in line.plain.split()) < 3 and not re.search("code|data|software", lead):
+            if (
+                labelled
+                and sum(word.isalpha() and word.islower() for word in line.plain.split()) < 3
+                and not re.search("code|data|software", lead)
+            ):
                 places.append(line.plain)
     found = _DOI.search(" ".join(places))
     return found and found[0].rstrip(".,;)")

@@ -90,8 +90,12 @@ def _recognise(program: str, sheet: pymupdf.Page) -> list[list[_Row]]:
     picture = sheet.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csGRAY).tobytes("pgm")
     done = subprocess.run(
         [program, "stdin", "stdout", "--dpi", str(max(round(72 * scale), 70)), "-c", "tessedit_create_tsv=1"],
-        input=picture, capture_output=True, check=True, timeout=_SECONDS_A_PAGE, env=os.environ | {"OMP_THREAD_LIMIT": "1"},
-    )  # fmt: skip
+        input=picture,
+        capture_output=True,
+        check=True,
+        timeout=_SECONDS_A_PAGE,
+        env=os.environ | {"OMP_THREAD_LIMIT": "1"},
+    )
     words = []
     for record in done.stdout.decode("utf-8", "replace").splitlines()[1:]:
         fields = record.split("\t")
@@ -145,6 +149,12 @@ def _equation(row: _Row, page: int) -> Equation:
     number = _NUMBERED.search(row.text)
     latex = re.sub(r"[\\{}$%#&]", " ", row.text[: number.start() if number else None]).replace("—", "-")
     return Equation(
-        id="", latex=latex.strip(" ,."), label=number and number[1], page=page, bbox=row.box,
-        unparsed_reason=_UNCOMPILED, confidence=0.2, origin="ocr",
-    )  # fmt: skip
+        id="",
+        latex=latex.strip(" ,."),
+        label=number and number[1],
+        page=page,
+        bbox=row.box,
+        unparsed_reason=_UNCOMPILED,
+        confidence=0.2,
+        origin="ocr",
+    )

@@ -7,16 +7,18 @@ doesn't fully state.
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 import numpy as np
+import sympy
 
 from mobius_lib.artifacts.base import rounded
 from mobius_lib.artifacts.model import Model
 from mobius_lib.artifacts.paper import Figure, Paper
 from mobius_lib.artifacts.plots import Curve, Plot, Plots
 from mobius_lib.artifacts.verdicts import Check, CurveMatch
+from mobius_lib.maths.plain import from_text
 from mobius_lib.runner import Outcome
 
 from .labels import Label, conversions, quantities, read_label, read_settings
@@ -55,7 +57,7 @@ class _Trial:
 
     @property
     def is_named(self) -> bool:
-        return len(self.x.names) == 1 and len(self.y.names) == 1
+        return all(len(label.names) == 1 and label.exact for label in (self.x, self.y))
 
 
 def compare_figures(
@@ -112,7 +114,7 @@ def _trials(model: Model, paper: Paper, plots: list[Plot], base: Run) -> Iterato
                 continue
             own = read_settings(curve.legend, model)
             named = [name for name in read_label(curve.legend, model, available).names if name in base.fields]
-            height = y if y.names and not set(named) & set(y.names) else Label(tuple(named[:1]), y.unit)
+            height = y if y.names and not set(named) & set(y.names) else replace(y, names=tuple(named[:1]))
             settings = stated | own
             trial = _Trial(
                 figure, plot, (number, index), curve, x, height, {n: v for n, v in settings.items() if n in axes}
@@ -136,7 +138,7 @@ def _unit_of(model: Model, name: str) -> str | None:
 def _longer_span(model: Model, trial: _Trial, base: Run) -> dict[str, float]:
     """The end of the run that would cover the figure, where ours stops short."""
     name = trial.x.names[0] if trial.x.names else ""
-    ways = conversions(trial.x.unit, _unit_of(model, name))
+    ways = conversions(trial.x, _unit_of(model, name))
     if name not in base.axes or not ways or name not in [axis.name for axis in model.axes if axis.role != "space"]:
         return {}
     factor, offset = ways[0] if _unit_of(model, name) else ways[-1]
@@ -159,8 +161,8 @@ def _fits(trial: _Trial, model: Model, runs: dict[Values, Run]) -> Iterator[tupl
             if model.family == "eigen":  # An eigenfunction's sign is a convention.
                 rows = np.concatenate([rows, -rows])
             ways = (
-                conversions(trial.x.unit, _unit_of(model, x_name)),
-                conversions(trial.y.unit, _unit_of(model, y_name)),
+                conversions(trial.x, _unit_of(model, x_name)),
+                conversions(trial.y, _unit_of(model, y_name)),
             )
             for (x_factor, x_offset), (y_factor, y_offset) in product(*ways):
                 across, up = x * x_factor + x_offset, rows * y_factor + y_offset
@@ -244,9 +246,22 @@ def _doubt(trial: _Trial, model: Model, runs: dict[Values, Run]) -> str:
         return "Nothing ties that curve to these values, so this is no verdict."
     if model.family in ("sde", "lattice"):
         return "Random runs differ, so this is no verdict."
-    if trial.best[0].agreed_until is not None and sum(max(v.order, 1) for v in model.variables) > 2:
+    starts_late = min(trial.curve.x) - trial.best[0].x.min() > 0.2 * np.ptp(trial.curve.x)
+    if (starts_late or trial.best[0].agreed_until is not None) and _may_be_chaotic(model):
         return "Chaotic motion departs like this from the least difference, so this is no verdict."
     return ""
+
+
+def _may_be_chaotic(model: Model) -> bool:
+    """A flow needs three dimensions for it, of which a drive is one."""
+    time = model.axis("time")
+    expressions = [*(law.rhs for law in model.laws), *(definition.expression for definition in model.definitions)]
+    driven = time is not None and any(
+        time.name in map(str, call.free_symbols)
+        for text in expressions
+        for call in from_text(text).atoms(sympy.sin, sympy.cos)
+    )
+    return model.family in ("map", "pde") or sum(variable.order for variable in model.variables) + driven > 2
 
 
 def _advice(figures: list[Figure], trials: list[_Trial], files: Mapping[str, bytes], base: Run) -> list[Check]:

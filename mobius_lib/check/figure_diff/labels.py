@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from mobius_lib import units
 from mobius_lib.artifacts.model import Model, Named
 from mobius_lib.maths.names import plain_name
+from mobius_lib.maths.plain import evaluate
 from mobius_lib.units.flat import flatten
 
 _SYMBOL = r"[^\W\d_⁰¹²³]+[\u0300-\u036f]*(?:_\{[^{}]*\}|_\w+|\d(?!\d))?[′']?"
@@ -15,6 +16,7 @@ _SETTING = re.compile(
     rf"(?P<name>{_SYMBOL})(?P<start>\s?\(0\))?\s*=\s*(?P<value>[-−]?\d+(?:[.,]\d+)?(?:e[-+]?\d\d?)?)"
     r"(?:\s*[×·]\s*10(?P<power>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))?(?![\d/π⁰¹²³⁴⁵⁶⁷⁸⁹⁻]|[.,]\d)\s?(?P<unit>[^\s,;:()]*)"
 )
+_POWER = re.compile(r"(?<=[(\[/])\s*×?\s*10(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})\s*")
 _ASCII = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−,", "0123456789--.")
 _ACCENTS = {"\u0304": "_bar", "\u0302": "_hat", "\u0303": "_tilde", "\u0307": "'", "\u0308": "''"}
 _TIME_WORDS = frozenset(("time", "tiempo", "tempo", "temps", "zeit", "tid", "czas", "время", "时间"))
@@ -25,6 +27,12 @@ class Label:
     names: tuple[str, ...]
     """The quantities that it mentions. `x'` is a rate, `|u|` a modulus, `|u|^2` its square."""
     unit: str | None
+    factor: float = 1.0
+    """The power of ten that the axis counts in."""
+    divisor: float | None = None
+    """The value of the constant in a label such as `x/L`."""
+    exact: bool = True
+    """False where the label is some larger expression in its quantities."""
 
 
 def quantities(model: Model) -> dict[str, Named]:
@@ -33,8 +41,14 @@ def quantities(model: Model) -> dict[str, Named]:
 
 def read_label(printed: str, model: Model, available: list[str]) -> Label:
     text = flatten(printed).text.strip()
-    unit = None
-    if found := _UNIT.search(text):
+    unit, factor = None, 1.0
+    if power := _POWER.search(text):
+        factor, text = 10.0 ** int(power[1].translate(_ASCII)), text[: power.start()] + text[power.end() :]
+    divisor = None
+    if (ratio := re.search(rf"/\s*({_SYMBOL})$", text)) and (divisor := _constant(_name(ratio[1]), model)):
+        # In `x/m` it may be a unit or a constant, so both readings are kept.
+        unit, text = units.read_unit(ratio[1]), text[: ratio.start()]
+    elif found := _UNIT.search(text):
         inside = next(filter(None, found.groups())).strip()
         is_argument = (
             found[1] and _name(inside) in [axis.name for axis in model.axes] and text[found.start() - 1] != " "
@@ -43,10 +57,10 @@ def read_label(printed: str, model: Model, available: list[str]) -> Label:
         if is_argument or (not is_rate and (unit := units.read_unit(inside))):
             text = text[: found.start()]
     text = re.sub(rf"\(?\bd\s?({_SYMBOL})\)?/\(?d\s?{_SYMBOL}\)?", r"\1'", text)
+    text = re.sub(r"(?<=[^\s(/])\([^()]*\)", "", text)  # a function's arguments
     names = []
     for found in re.finditer(_SYMBOL, text):
         name, before, after = _name(found[0]), text[: found.start()].rstrip(), text[found.end() :]
-        after = re.sub(r"^\([^()]*\)", "", after)
         if before.endswith("|") and after.startswith("|"):
             spellings = [f"|{name}|^2"] if after.startswith("|²") else [f"|{name}|", name]
         else:
@@ -55,7 +69,22 @@ def read_label(printed: str, model: Model, available: list[str]) -> Label:
     words = set(re.findall(r"[^\W\d_]{2,}", text.lower()))
     if not names and words & _TIME_WORDS and (time := model.axis("time")):
         names = [time.name]
-    return Label(tuple(dict.fromkeys(names)), unit)
+    exact = not re.search(
+        r"[/+−*×√\ufffd]|\d|\b(?:log|ln|normali[sz]ed|scaled|relative)\b", re.sub(_SYMBOL, _keep_words, text)
+    )
+    return Label(tuple(dict.fromkeys(names)), unit, factor, divisor, exact)
+
+
+def _keep_words(symbol: re.Match[str]) -> str:
+    return symbol[0].lower() if symbol[0].isalpha() else ""
+
+
+def _constant(name: str, model: Model) -> float | None:
+    values = model.values()
+    for definition in model.definitions:
+        if name not in values and (value := evaluate(definition.expression, values)) is not None:
+            values[definition.name] = value
+    return values.get(name)
 
 
 def _name(symbol: str) -> str:
@@ -91,8 +120,15 @@ def read_settings(printed: str, model: Model) -> dict[str, float]:
     return {name: values.pop() for name, values in found.items() if len(values) == 1}
 
 
-def conversions(unit: str | None, own: str | None) -> list[tuple[float, float]]:
+def conversions(label: Label, own: str | None) -> list[tuple[float, float]]:
     """Each factor and offset that may take the model's numbers to the axis's. `own` is the quantity's unit."""
+    ways = [(1 / label.divisor, 0.0)] if label.divisor else []
+    if label.unit or not label.divisor:
+        ways += _to_unit(label.unit, own)
+    return [(factor / label.factor, offset / label.factor) for factor, offset in ways]
+
+
+def _to_unit(unit: str | None, own: str | None) -> list[tuple[float, float]]:
     if not unit or units.dimension(unit) is None:
         return [(1.0, 0.0)]
     zero = units.to_si(0.0, unit)[0]
@@ -100,4 +136,6 @@ def conversions(unit: str | None, own: str | None) -> list[tuple[float, float]]:
     if not own or own == "1":
         # The model may be in SI or in the paper's own numbers.
         return list(dict.fromkeys([(factor, -zero * factor), (1.0, 0.0)]))
-    return [(factor, -zero * factor)] if units.dimension(own) == units.dimension(unit) else []
+    if units.dimension(own) != units.dimension(unit):
+        return []
+    return [(factor * units.to_si(1.0, own, difference=True)[0], -zero * factor)]

@@ -13,6 +13,8 @@ from mobius_lib.maths.plain import from_text
 _MOST_SLICES = 400
 _MOST_SAMPLES = 1200
 _LEAST_COVER = 0.6
+_LONGEST_MARKED_PATH = 8
+"""In frame widths. Scattered points lie near a longer path by chance."""
 _FLATTEST = 0.15
 """A curve is measured against its own height, but no less than this share of the frame's."""
 
@@ -137,6 +139,8 @@ def fit_orbit(curve: Curve, plot: Plot, x: np.ndarray, y: np.ndarray) -> Fit | N
     if len(path) < 2:
         return None
     along = np.r_[0, np.minimum(np.hypot(*np.diff(path, axis=0).T), 1).cumsum()]
+    if curve.markers and along[-1] > _LONGEST_MARKED_PATH:
+        return None
     steps = np.linspace(0, along[-1], int(min(along[-1] * 500, 200_000)) + 2)
     path = np.column_stack([np.interp(steps, along, column) for column in path.T])
     gaps = KDTree(path).query(drawn)[0] / max(np.ptp(drawn, axis=0).max(), _FLATTEST)

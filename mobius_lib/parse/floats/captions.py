@@ -55,9 +55,7 @@ class CaptionWords:
 
 def find_captions(lines: list[TextLine], rules: list[Rule], words: CaptionWords, leading: float) -> list[Caption]:
     """`lines` are level, in stream order. `leading` is the body's step from one baseline to the next."""
-    openings = {
-        index: match for index, line in enumerate(lines) if (match := words.opening.match(line.plain))
-    }  # fmt: skip
+    openings = {index: match for index, line in enumerate(lines) if (match := words.opening.match(line.plain))}
     captions: list[Caption] = []
     claimed = -1
     for index, opening in openings.items():
@@ -89,7 +87,10 @@ def _above_the_table(own: list[TextLine], following: list[TextLine], rules: list
     for index, (before, line, after) in enumerate(zip(own, own[1:], [*own[2:], *following, None], strict=False), 1):
         if line.baseline - before.baseline < 0.75 * line.size:
             continue
-        ruled = any(before.baseline < r.y0 < line.y0 and r.x0 < line.x1 and r.x1 - r.x0 > max(40, line.x1 - line.x0) for r in rules)
+        ruled = any(
+            before.baseline < r.y0 < line.y0 and r.x0 < line.x1 and r.x1 - r.x0 > max(40, line.x1 - line.x0)
+            for r in rules
+        )
         if ruled or (after and abs(after.baseline - line.baseline) < 1 and len(line.plain) < 30):
             return own[:index]
     return own

@@ -41,20 +41,40 @@ class Row:
     size: float
 
 
-def find_rows(lines: list[TextLine], uprights: list[Rule]) -> list[Row]:
+def find_rows(lines: list[TextLine], rules: list[Rule]) -> list[Row]:
     """Lines that share a height make a row, which is cut at wide gaps and at upright rules."""
     bands: list[list[TextLine]] = []
     bottom = -1e9
-    for line in sorted(lines, key=lambda line: (line.y0 + line.y1, line.x0)):
-        if line.y0 + 0.35 * (line.y1 - line.y0) > bottom:
+    heights = {line: (line.y0, line.y1) for line in lines} | _fraction_parts(lines, rules)
+    for line in sorted(lines, key=lambda line: (sum(heights[line]), line.x0)):
+        y0, y1 = heights[line]
+        if y0 + 0.35 * (y1 - y0) > bottom:
             bands.append([])
-            bottom = line.y1
+            bottom = y1
         bands[-1].append(line)
-        bottom = max(bottom, min(line.y1, line.baseline + 0.1 * line.size))
-    return [make_row(band, uprights) for band in bands]
+        bottom = max(bottom, min(y1, line.baseline + 0.1 * line.size))
+    uprights = [rule for rule in rules if not rule.horizontal]
+    return [_row(band, uprights) for band in bands]
 
 
-def make_row(lines: list[TextLine], uprights: list[Rule]) -> Row:
+def _fraction_parts(lines: list[TextLine], rules: list[Rule]) -> dict[TextLine, tuple[float, float]]:
+    """Numerators and denominators, which count as lying at the height of their bar."""
+    parts: dict[TextLine, tuple[float, float]] = {}
+    box = box_of(lines) if lines else (0, 0, 0, 0)
+    for bar in [rule for rule in rules if rule.horizontal and rule.x1 - rule.x0 < 120 and centred_in(rule, box)][:200]:
+        near = [line for line in lines if line.y0 - 0.7 * line.size < bar.y0 < line.y1 + 0.7 * line.size]
+        near = [line for line in near if line.x0 < bar.x1 and bar.x0 < line.x1]
+        # A fraction's bar is as wide as its wider part, where a cell's border leaves a margin.
+        if (
+            len(near) > 1
+            and any(abs(g.x - bar.x0) < 1.2 for line in near for g in line.glyphs)
+            and any(abs(g.x + g.advance - bar.x1) < 1.5 for line in near for g in line.glyphs)
+        ):
+            parts |= {line: (bar.y0 - 0.4 * line.size, bar.y0 + 0.3 * line.size) for line in near}
+    return parts
+
+
+def _row(lines: list[TextLine], uprights: list[Rule]) -> Row:
     box, size = box_of(lines), max(line.size for line in lines)
     level = (box[1] + box[3]) / 2
     walls = sorted(rule.x0 for rule in uprights if rule.y0 < level < rule.y1)
@@ -123,7 +143,7 @@ def _wraps(above: Row, row: Row, columns: list[list[Glyph]], bars: list[Rule]) -
     if len(row.cells) >= len(above.cells) and len(row.cells) > 1:
         return False
     starts = [cell.glyphs[0] for cell in row.cells]
-    return all(columns) is False and all(glyph.char.islower() and not glyph.face.italic for glyph in starts)
+    return not all(columns) and all(glyph.char.islower() and not glyph.face.italic for glyph in starts)
 
 
 def _cell_text(glyphs: list[Glyph], bars: list[Rule]) -> str:

@@ -29,7 +29,8 @@ def find_panels(pixels: pymupdf.Pixmap, box: Box, lines: list[TextLine], caption
         for x0, y0, x1, y1 in _cut(_without_frame(ink), 0, 0, _SMALLEST_PANEL / scale, 2.0 / scale, 4)
     ]
     marks = _marks(lines)
-    if len(marks) > 1:
+    # Bare capitals also name the points of a diagram, so they count only where white space parts it.
+    if len(marks) > 1 and (len(pieces) > 1 or sum(bool(PANEL_MARK.match(line.plain)) for line in lines) > 1):
         return _by_marks(marks, pieces, box)
     if len(pieces) < 2:
         return []
@@ -94,9 +95,12 @@ def _marks(lines: list[TextLine]) -> dict[str, Box]:
     """The run of letters from `a` that each appear once as a panel's mark."""
     bracketed = [(found[1], line) for line in lines if (found := PANEL_MARK.match(line.plain))]
     bare = [
-        (line.plain, line) for line in lines
-        if len(line.plain) == 1 and line.glyphs[0].face.bold and not line.glyphs[0].face.italic
-    ]  # fmt: skip
+        (line.plain, line)
+        for line in lines
+        if len(line.plain) == 1
+        and (line.glyphs[0].face.bold or line.plain.isupper())
+        and not line.glyphs[0].face.italic
+    ]
     marks: dict[str, Box] = {}
     for letter in ascii_lowercase:
         places = [line for printed, line in (bracketed if len(bracketed) > 1 else bare) if printed.lower() == letter]

@@ -19,6 +19,8 @@ class Picture:
     last: int
     """With `first`, the stretch of the content stream that draws it."""
     paths: int = 0
+    curves: int = 0
+    """Paths that are stroked and not tiny, which no table or formula has."""
     rules: int = 0
     image_area: float = 0
 
@@ -26,6 +28,7 @@ class Picture:
         self.box = hull(self.box, other.box)
         self.first, self.last = min(self.first, other.first), max(self.last, other.last)
         self.paths += other.paths
+        self.curves += other.curves
         self.rules += other.rules
         self.image_area += other.image_area
 
@@ -60,6 +63,7 @@ def find_pictures(page: Page, captions: list[Box], prose: list[Box], tables: lis
             recent.image_area += area(box)
         else:
             recent.paths += 1
+            recent.curves += mark.kind == "stroke" and min(box[2] - box[0], box[3] - box[1]) > 2
     return [picture for picture in pictures if not _is_furniture(picture, page)]
 
 

@@ -21,7 +21,7 @@ from .cells import table_block
 from .numbers import figure_numbers
 from .pictures import Picture, find_pictures
 from .regions import Region, gather_text, pair_up, text_only_region
-from .running_text import BodyStyle
+from .running_text import EQUATION_NUMBER, BodyStyle, is_formula
 from .tables import TableFinder
 
 _FIGURE_DPI = 130
@@ -71,19 +71,18 @@ class FloatReader:
         regions, self._captions_above = pair_up(of_figures, pictures, walls, self._captions_above)
         paired = [region.caption for region in regions]
         captions = [
-            caption for caption in captions
-            if caption.sure or caption in paired
-            or (caption.kind == "table" and any(gap(caption.box, box) < 24 for box in table_boxes) and len(caption.lines) < 3)
-        ]  # fmt: skip
+            caption for caption in captions if caption.sure or caption in paired or _heads_a_table(caption, table_boxes)
+        ]
         loose = [p for p in pictures if p.is_sizeable and not any(holds(r.picture.box, p.box) for r in regions)]
-        regions += [Region(None, picture) for picture in loose if _is_drawn(picture, prose_boxes)]
+        regions += [Region(None, picture) for picture in loose if _is_drawn(picture, level, body_size)]
 
         in_prose = set(map(id, prose))
         candidates = _without([*tables.free, *(line for line in lines if line.glyphs[0].angle)], captions)
         candidates = [
-            line for line in candidates
+            line
+            for line in candidates
             if id(line) not in in_prose or any(_is_label_of(line, region) for region in regions)
-        ]  # fmt: skip
+        ]
         gather_text(regions, candidates, walls + [caption.box for caption in captions], self._body)
         in_regions = {id(line) for region in regions for line in region.lines}
         tables.free = [line for line in _without(tables.free, captions) if id(line) not in in_regions]
@@ -100,6 +99,9 @@ class FloatReader:
             found.blocks.append(table_block(table.rows, page.rules, page.number))
             found.taken.update(glyph for row in table.rows for line in row.lines for glyph in line.glyphs)
             found.boxes.append(table.box)
+        # Top to bottom, so that each table lies next to its own caption. A figure's text stays with its caption.
+        tops = {block.figure_id: block.bbox[1] for block in found.blocks if block.kind == "caption" and block.figure_id}
+        found.blocks.sort(key=lambda block: tops.get(block.figure_id or "", block.bbox[1]))
         last = max(loose, key=lambda picture: picture.box[3], default=None)
         self._stranded = None
         if last and sum(box[1] > last.box[3] for box in prose_boxes) <= 1:
@@ -207,15 +209,18 @@ def _without(lines: list[TextLine], captions: list[Caption], sure_only: bool = F
     return [line for line in lines if id(line) not in own]
 
 
-def _is_drawn(picture: Picture, prose: list[Box]) -> bool:
-    """An uncaptioned plot or diagram, as against a boxed formula or a formula's own strokes."""
-    tall = picture.box[3] - picture.box[1] > 55
-    return (
-        tall
-        and picture.paths >= 1
-        and picture.paths + picture.rules >= 14
-        and sum(holds(picture.box, box) for box in prose) < 2
-    )
+def _heads_a_table(caption: Caption, tables: list[Box]) -> bool:
+    return caption.kind == "table" and len(caption.lines) < 3 and any(gap(caption.box, box) < 24 for box in tables)
+
+
+def _is_drawn(picture: Picture, lines: list[TextLine], size: float) -> bool:
+    """An uncaptioned plot or diagram, as against a shaded listing, or formulae in a frame or a grid."""
+    inside = [line for line in lines if holds(picture.box, edges(line), 3)]
+    if sum(area(edges(line)) for line in inside) > 0.12 * area(picture.box):
+        return False
+    if any(line.size > 0.9 * size and (is_formula(line) or EQUATION_NUMBER.fullmatch(line.plain)) for line in inside):
+        return False
+    return picture.box[3] - picture.box[1] > 55 and picture.curves >= 1 and picture.paths + picture.rules >= 5
 
 
 def _is_label_of(line: TextLine, region: Region) -> bool:

@@ -85,6 +85,8 @@ def _seed(
 def _spread(regions: list[Region], free: list[Picture], walls: list[Box]) -> None:
     """Join the other panels to their figures, nearest first."""
     captions = [region.caption.box for region in regions if region.caption]
+    # On a page with no running text, panels may stand far apart.
+    gutter = _WIDEST_GUTTER * (1 if len(walls) > 2 else 2.5)
     while free:
         offers = []
         for region in regions:
@@ -94,7 +96,7 @@ def _spread(regions: list[Region], free: list[Picture], walls: list[Box]) -> Non
             for picture in free:
                 distance = gap(own, picture.box)
                 beside = gap_down(own, picture.box) < 0
-                if distance > ((2 if beside else 1) * _WIDEST_GUTTER if picture.is_sizeable else 16):
+                if distance > ((2 if beside else 1) * gutter if picture.is_sizeable else 16):
                     continue
                 if not picture.is_sizeable and not picture.paths and not holds(grown(own, 16), picture.box):
                     continue

@@ -17,6 +17,16 @@ def is_wordy(line: TextLine) -> bool:
     return len(line.plain) > 14 and (len(_WORD.findall(line.plain)) >= 6 or len(_IDEOGRAPH.findall(line.plain)) >= 12)
 
 
+def is_formula(line: TextLine) -> bool:
+    """It relates symbols, and doesn't merely give a value."""
+    sign = next((index for index, glyph in enumerate(line.glyphs) if glyph.char == "="), None)
+    if sign is None:
+        return False
+    return any(
+        glyph.char.isalpha() and glyph.face.maths and glyph.face.italic for glyph in line.glyphs[sign + 1 : sign + 4]
+    )
+
+
 def _family(line: TextLine) -> str:
     fonts = Counter(glyph.face.font for glyph in line.glyphs[:: len(line.glyphs) // 7 + 1])
     found = _FAMILY.match(fonts.most_common(1)[0][0])

@@ -11,7 +11,7 @@ from ..page import Glyph, Page, Rule, box_of, centred_in
 from .boxes import edges, gap, gap_across, gap_down, grown, holds, hull
 from .captions import LEADERS, Caption
 from .cells import Row, column_bounds, find_rows
-from .running_text import EQUATION_NUMBER, is_wordy
+from .running_text import EQUATION_NUMBER, is_formula, is_wordy
 
 _SHORTEST_RULE = 45.0
 _MOST_CELLS = 3000
@@ -29,7 +29,7 @@ class TableFinder:
     def __init__(self, page: Page, lines: list[TextLine], captions: list[Caption], box_words: list[str]) -> None:
         """`lines` are the page's level lines, less those of its captions."""
         self.page, self.free, self.captions, self.box_words = page, list(lines), captions, tuple(box_words)
-        self.uprights = [rule for rule in page.rules if not rule.horizontal and rule.y1 - rule.y0 > 5]
+        self.rules = [rule for rule in page.rules if rule.horizontal or rule.y1 - rule.y0 > 5][:_MOST_CELLS]
         self.tables: list[Table] = []
 
     def find_ruled(self) -> None:
@@ -40,7 +40,9 @@ class TableFinder:
                 if band and self._is_tabular(band):
                     run.append(band)
                 elif run:
-                    self._add_ruled(hull(run[0], run[-1]))
+                    # A table has text between most of its rules, unlike a plot's grid.
+                    if len(run) < 4 or 3 * sum(bool(self._within(band)) for band in run) >= len(run):
+                        self._add_ruled(hull(run[0], run[-1]))
                     run = []
 
     def _within(self, box: Box) -> list[TextLine]:
@@ -52,13 +54,15 @@ class TableFinder:
         lines = self._within(band)
         if not lines:
             return band[3] - band[1] < 16
-        if len(lines) > _MOST_CELLS:
+        if len(lines) > _MOST_CELLS or self._has_ticks(band):
             return False
-        if any(not holds(band, edges(line), 8) for line in lines) or (
-            len(lines) > 4 and 5 * sum(map(is_wordy, lines)) > 4 * len(lines)
-        ):
+        if any(not holds(band, edges(line), 8) for line in lines):
             return False
-        rows = find_rows(lines, self.uprights)
+        if self._is_grid_row(band):
+            return not any(mark.kind == "image" and centred_in(mark, band) for mark in self.page.drawings)
+        if len(lines) > 4 and 5 * sum(map(is_wordy, lines)) > 4 * len(lines):
+            return False
+        rows = find_rows(lines, self.rules)
         heights = [band[1], *(y for row in rows for y in (row.box[1], row.box[3])), band[3]]
         if max(b - a for a, b in zip(heights[::2], heights[1::2], strict=True)) > 3.2 * rows[0].size:
             return False
@@ -68,28 +72,38 @@ class TableFinder:
         captioned = self._has_caption(box)
         if not captioned and (self._is_in_a_plot(box) or any(self._adjoins(caption, box) for caption in self.captions)):
             return
-        rows = find_rows(self._within(box), self.uprights)
+        rows = find_rows(self._within(box), self.rules)
         # Rules may stop short of the heading above them, or of the last rows.
         if sum(len(row.cells) > 1 for row in rows) >= 1:
             rows = [*self._beyond(box, rows, -1)[::-1], *rows, *self._beyond(box, rows, 1)]
         if sum(len(row.cells) > 1 for row in rows) >= (1 if captioned else 2) and self._is_data(rows, captioned):
             self._add(rows, box, captioned)
 
+    def _is_grid_row(self, band: Box) -> bool:
+        """Walls run from its top to its bottom, at an end and within."""
+        walls = [r.x0 for r in self.rules if r.y0 < band[1] + 3 and r.y1 > band[3] - 3 and not r.horizontal]
+        return any(abs(x - band[0]) < 3 for x in walls) and any(band[0] + 8 < x < band[2] - 8 for x in walls)
+
+    def _has_ticks(self, band: Box) -> bool:
+        short = [rule for rule in self.page.rules if not rule.horizontal and 1.2 < rule.y1 - rule.y0 < 5]
+        inside = [rule for rule in short if band[0] + 5 < rule.x0 < band[2] - 5]
+        return any(sum(rule.y0 - 1 < y < rule.y1 + 1 for rule in inside) >= 3 for y in (band[1], band[3]))
+
     def _is_in_a_plot(self, box: Box) -> bool:
-        """Frames, grids and legends are rules with text between them too, but they come with curves and tick marks."""
-        near = grown(box, 4)
-        ticks = sum(not r.horizontal and 1.4 < r.y1 - r.y0 < 5 and centred_in(r, near) for r in self.page.rules)
-        return ticks >= 4 or any(
-            mark.kind != "fill" and min(mark.x1 - mark.x0, mark.y1 - mark.y0) > 24 and gap(edges(mark), box) < 0
+        """Frames, grids and legends are rules with text between them too, but they come with curves."""
+        return any(
+            mark.kind != "fill"
+            and min(mark.x1 - mark.x0, mark.y1 - mark.y0) > 24
+            and gap(edges(mark), box) < 0
             and not (holds(box, edges(mark), 3) and holds(edges(mark), box, 3))
             for mark in self.page.drawings
-        )  # fmt: skip
+        )
 
     def _beyond(self, box: Box, rows: list[Row], direction: int) -> list[Row]:
         bounds = column_bounds(rows)
         side = (box[0], box[3], box[2], self.page.height) if direction > 0 else (box[0], 0, box[2], box[1])
         more: list[Row] = []
-        for row in find_rows(self._within(side), self.uprights)[::direction]:
+        for row in find_rows(self._within(side), self.rules)[::direction]:
             if gap_down(row.box, box) > 0.9 * row.size or not holds((box[0], 0, box[2], 1e5), row.box, 4):
                 break
             crossing = any(cell.x0 + 2 < bound < cell.x1 - 2 for cell in row.cells for bound in bounds)
@@ -105,6 +119,8 @@ class TableFinder:
             return False
         if captioned:
             return True
+        if any(is_formula(line) for row in rows for line in row.lines):
+            return False
         glyphs = [glyph for row in rows for cell in row.cells for glyph in cell.glyphs]
         if sum(glyph.face.mono for glyph in glyphs) > 0.5 * len(glyphs):
             return False
@@ -120,7 +136,11 @@ class TableFinder:
         return 2 <= len(column_bounds(rows)) + 1 <= 1.7 * len(cells) / len(rows)
 
     def _adjoins(self, caption: Caption, box: Box) -> bool:
-        return gap_across(caption.box, box) < 60 and -2 < gap_down(caption.box, box) < 32
+        across, half = gap_across(caption.box, box), self.page.width / 2
+        in_one_column = across < 0 or (
+            across < 120 and not min(caption.box[2], box[2]) < half < max(caption.box[0], box[0])
+        )
+        return in_one_column and -2 < gap_down(caption.box, box) < 40
 
     def _has_caption(self, box: Box) -> bool:
         return any(caption.kind == "table" and self._adjoins(caption, box) for caption in self.captions)
@@ -143,7 +163,7 @@ class TableFinder:
         left, right = self._column(start, prose)
         side = (left, start[3], right, self.page.height) if direction > 0 else (left, 0, right, start[1])
         rows: list[Row] = []
-        for row in find_rows(self._within(side), self.uprights)[::direction]:
+        for row in find_rows(self._within(side), self.rules)[::direction]:
             space = gap_down(row.box, rows[-1].box if rows else start)
             between = hull(row.box, start)
             if space > (2.2 if rows else 4) * row.size or _is_numbered_equation(row):
@@ -177,7 +197,7 @@ class TableFinder:
             lines = [
                 line for line in lines if id(line) not in wordy or any(abs(line.y1 - seed.y1) < 4 for seed in seeds)
             ]
-            rows = find_rows(lines, self.uprights)
+            rows = find_rows(lines, self.rules)
             start = 0
             while start < len(rows):
                 end = start + 1
@@ -217,7 +237,7 @@ def _stacks(rules: list[Rule]) -> list[list[Box]]:
         if (
             joined
             and abs(joined[-1][1] - rule.y0) < 1
-            and -2 < rule.x0 - joined[-1][0]
+            and rule.x0 - joined[-1][0] > -2
             and rule.x0 - joined[-1][2] < 2.6
         ):
             joined[-1] = hull(joined[-1], edges(rule))
@@ -233,7 +253,7 @@ def _stacks(rules: list[Rule]) -> list[list[Box]]:
 
 
 def _is_tall_fence(glyph: Glyph) -> bool:
-    is_piece = "⎛" <= glyph.char <= "⎭"
+    is_piece = "⎛" <= glyph.char[:1] <= "⎭"
     return is_piece or (glyph.char in "()[]{}|‖" and glyph.y1 - glyph.y0 > 1.6 * glyph.size)
 
 

@@ -10,7 +10,7 @@ from mobius_lib.artifacts.base import Box
 
 from ..lines import TextLine
 from .strokes import Bar
-from .ticks import Run, read_number, spelt
+from .ticks import Label, Run, read_number, spelt
 
 _FACTOR = re.compile(r"(?P<factor>1e[-+]?\d\d?|[×·⋅x]10\^[-+]?\d\d?)?(?P<offset>[-+]\d+\.?\d*e[-+]?\d\d?|\+\d+\.?\d*)?")
 
@@ -41,11 +41,13 @@ class Frame:
         return (self.x.spine.low, self.y.spine.low, self.x.spine.high, self.y.spine.high)
 
 
-def find_frames(runs: list[Run], level: list[Bar], upright: list[Bar], lines: list[TextLine]) -> list[Frame]:
+def find_frames(
+    labels: list[Label], runs: list[Run], level: list[Bar], upright: list[Bar], lines: list[TextLine]
+) -> list[Frame]:
     found = (_scale(run, *((level, upright) if run.across else (upright, level))) for run in runs)
     scales: list[Scale] = []
     for scale in filter(None, found):
-        if not any(other.spine is scale.spine for other in scales):
+        if not any(other.spine is scale.spine for other in scales) and _explains(scale, labels):
             scales.append(scale)
     xs = [scale for scale in scales if scale.run.across]
     ys = [scale for scale in scales if not scale.run.across and not scale.outer]
@@ -58,20 +60,39 @@ def find_frames(runs: list[Run], level: list[Bar], upright: list[Bar], lines: li
         left = [y for y in ys if abs(y.spine.high - x.spine.at) < 2 and y.spine.at < x.spine.low]
         frames += [Frame(x, max(left, key=lambda y: y.spine.at))] if left else []
     for x, y in product(xs, ys):
-        own = any(abs(bar.at - y.spine.high) + abs(bar.low - x.spine.low) + abs(bar.high - x.spine.high) < 1.5 for bar in level)
+        own = any(
+            abs(bar.at - y.spine.high) + abs(bar.low - x.spine.low) + abs(bar.high - x.spine.high) < 1.5
+            for bar in level
+        )
         is_new = all(abs(frame.box[0] - x.spine.low) + abs(frame.box[3] - y.spine.high) > 4 for frame in frames)
         if own and is_new and x.spine.at > y.spine.high and y.spine.at < x.spine.low:
             frames.append(Frame(x, y))
     # Nothing says which of two vertical scales a curve belongs to.
     seconds = [scale for scale in scales if scale.outer]
     frames = [
-        frame for frame in frames
+        frame
+        for frame in frames
         if not any(abs(s.spine.at - frame.box[2]) < 2 and abs(s.spine.low - frame.box[1]) < 2 for s in seconds)
-    ]  # fmt: skip
+    ]
     ticks = {id(label.line) for scale in scales for label in scale.run.labels}
     for frame in frames:
         _read_factors(frame, [line for line in lines if id(line) not in ticks])
     return sorted(frames, key=lambda frame: (round(frame.box[3] / 10), frame.box[0]))
+
+
+def _explains(scale: Scale, labels: list[Label]) -> bool:
+    """A scale that fits only some of the numbers along its spine is a misreading, or a broken axis."""
+    run, spine = scale.run, scale.spine
+    along = [
+        label
+        for label in labels
+        if label not in run.labels
+        and spine.low + run.size < (label.x if run.across else label.y) < spine.high - run.size
+        and any(
+            abs(label.baseline - own.baseline if run.across else label.box[2] - own.box[2]) < 0.3 for own in run.labels
+        )
+    ]
+    return len(along) <= len(run.labels) // 5
 
 
 def _spans(bar: Bar, place: float) -> bool:
@@ -89,9 +110,12 @@ def _scale(run: Run, parallel: list[Bar], crossing: list[Bar]) -> Scale | None:
         return near - bar.at if run.across or bar.at < near else bar.at - far
 
     spines = [
-        bar for bar in parallel
-        if -0.2 * size < distance(bar) < 2.5 * size and bar.low - 0.7 * size < places[0] and places[-1] < bar.high + 0.7 * size
-    ]  # fmt: skip
+        bar
+        for bar in parallel
+        if -0.2 * size < distance(bar) < 2.5 * size
+        and bar.low - 0.7 * size < places[0]
+        and places[-1] < bar.high + 0.7 * size
+    ]
     # The figure's own white background is a rectangle too, but no tick marks meet it.
     best: tuple[int, Bar, list[float | None]] | None = None
     for spine in sorted(spines, key=lambda bar: (round(distance(bar)), bar.high - bar.low))[:8]:

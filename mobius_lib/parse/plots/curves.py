@@ -29,9 +29,12 @@ def find_traces(frame: Box, strokes: list[Stroke], lines: list[TextLine], insets
     keys = _legend_keys(strokes, lines[:_MOST_LEGEND_LINES])
     zones = [zone for _, zone, _ in keys] + insets
     own = [
-        stroke for stroke in strokes
-        if stroke.style[0] != _WHITE and _meets(stroke.box, frame) and not any(_within(stroke.box, zone, 1) for zone in zones)
-    ]  # fmt: skip
+        stroke
+        for stroke in strokes
+        if stroke.style[0] != _WHITE
+        and _meets(stroke.box, frame)
+        and not any(_within(stroke.box, zone, 1) for zone in zones)
+    ]
     lines_drawn, small = _chains(own, frame)
     traces = []
     for trace in [*lines_drawn, *_marker_sets(small)]:

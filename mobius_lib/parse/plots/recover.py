@@ -36,10 +36,11 @@ class PlotReader:
         if self._strokes is None:
             self._strokes = read_strokes(self._sheet)
         strokes = [
-            s for s in self._strokes
+            s
+            for s in self._strokes
             if s.box[0] < box[2] and box[0] < s.box[2] and s.box[1] < box[3] and box[1] < s.box[3]
-        ]  # fmt: skip
-        frames = find_frames(runs, *find_bars(strokes), lines)
+        ]
+        frames = find_frames(labels, runs, *find_bars(strokes), lines)
         ticks = {id(label.line) for frame in frames for scale in (frame.x, frame.y) for label in scale.run.labels}
         words = [line for line in lines if id(line) not in ticks]
         numbers = {id(label.line) for label in labels}
@@ -62,10 +63,19 @@ class PlotReader:
             line for line in words if id(line) not in numbers and not any(centred_in(line, b) for b in (box, *others))
         ]
         below = max(label.box[3] for label in frame.x.run.labels)
-        beside = min(label.box[0] for label in frame.y.run.labels)
-        x_label = _nearest(
-            [line for line in outside if not line.glyphs[0].angle], (left, below, right, below + 3.5 * size), 1
+        # What lies closer to the top of the next panel is that panel's title.
+        floor = min(
+            [
+                below + 3.5 * size,
+                *(
+                    (below + other[1]) / 2
+                    for other in others
+                    if other[1] > below and other[0] < right and left < other[2]
+                ),
+            ]
         )
+        beside = min(label.box[0] for label in frame.y.run.labels)
+        x_label = _nearest([line for line in outside if not line.glyphs[0].angle], (left, below, right, floor), 1)
         y_label = _nearest(outside, (beside - 5 * size, top, beside, bottom), 2)
         title = _nearest(
             [line for line in outside if not line.glyphs[0].angle],

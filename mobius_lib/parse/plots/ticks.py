@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mobius_lib.artifacts.base import Box
 
@@ -56,9 +56,11 @@ def read_number(text: str) -> float | None:
 
 def find_labels(lines: list[TextLine], rules: list[Rule]) -> list[Label]:
     labels = []
-    dashes = [rule for rule in rules if rule.horizontal and rule.x1 - rule.x0 < 12][:2000]
+    dashes = [rule for rule in rules if rule.horizontal and rule.x1 - rule.x0 < 20][:2000]
     for line in lines:
-        words = _words(line)
+        if len(line.glyphs) > 80 or sum(map(str.isalpha, line.plain)) > len(line.plain) / 2 + 1:
+            continue
+        words = _words(_with_drawn_minus(line.glyphs, dashes), line.size)
         values = [read_number(spelt(word)) for word in words]
         for word, value in zip(words, values, strict=True):
             if value is None or None in values:
@@ -68,20 +70,34 @@ def find_labels(lines: list[TextLine], rules: list[Rule]) -> list[Label]:
             if not main.angle:
                 x0, x1 = word[0].x, max(glyph.x + glyph.advance for glyph in word)
                 y0, y1 = main.y - 0.7 * main.size, main.y
-                # Matplotlib long drew its minus sign as a shape.
-                for dash in dashes:
-                    if y0 < dash.y0 < y1 and -0.5 < x0 - dash.x1 < 0.25 * main.size < (dash.x1 - dash.x0) / 2:
-                        value, x0 = -abs(value), dash.x0 - 0.1 * main.size
             labels.append(Label(value, spelt(word), (x0, y0, x1, y1), main.y, main.size, line))
     return labels
 
 
-def _words(line: TextLine) -> list[list[Glyph]]:
-    words = [[line.glyphs[0]]]
-    for glyph in line.glyphs[1:]:
+def _with_drawn_minus(glyphs: list[Glyph], dashes: list[Rule]) -> list[Glyph]:
+    """Matplotlib draws a minus sign as a shape, and not as text, where it uses Type 3 fonts."""
+    level = [dash for dash in dashes if abs(dash.y0 - glyphs[0].y) < glyphs[0].size and not glyphs[0].angle]
+    whole = []
+    for glyph in glyphs:
+        for dash in level:
+            em = glyph.size
+            if (
+                0.15 < (glyph.y - dash.y0) / em < 0.55 < (dash.x1 - dash.x0) / em < 0.8
+                and 0 < glyph.x - dash.x1 < 0.2 * em
+            ):
+                x = dash.x0 - 0.1 * em
+                whole.append(replace(glyph, char="−", x=x, advance=glyph.x - x, x0=dash.x0, x1=dash.x1))
+                break
+        whole.append(glyph)
+    return whole
+
+
+def _words(glyphs: list[Glyph], size: float) -> list[list[Glyph]]:
+    words = [[glyphs[0]]]
+    for glyph in glyphs[1:]:
         last = words[-1][-1]
         space = glyph.x - last.x - last.advance if not glyph.angle else last.y - glyph.y - last.advance
-        if space > 0.2 * line.size and glyph.char not in "×·⋅" and last.char not in "×·⋅−":
+        if space > 0.2 * size and glyph.char not in "×·⋅" and last.char not in "×·⋅−":
             words.append([])
         words[-1].append(glyph)
     return words

@@ -8,7 +8,7 @@ after_abstract_words: [keywords, key words, index terms, pacs, palabras clave, p
 affiliation_words: [
   universi, college, department, departament, département, dipartimento, institut, school, laborat, facult, centre,
   center, academy, society, research, physics, science, engineering, mathemati, observatory, division, course,
-  project, report, student, supervis, instructor, professor, submitted, received, dated, editor, edited, reviewed,
+  project, report, group, " tech", student, supervis, instructor, professor, submitted, received, dated, editor, edited, reviewed,
   email, e-mail, journal, abstract, introduction, contents, january, february, march, september, october, november,
   december, spring, autumn, semester, 大学, 学院, 学号,
 ]
