@@ -25,7 +25,7 @@ _COUNTERS = "ntijk"
 
 @dataclass(frozen=True)
 class Update:
-    """An equation for a variable's next value. In its right side `index(x, 0)` is the present, `index(x, 1)` the next."""
+    """An equation for a variable's next value."""
 
     fact: Fact
     variable: str
@@ -49,6 +49,8 @@ def find(reading: Reading) -> Iterator[Candidate]:
 def _offset(node: sympy.Expr) -> tuple[str, str, int] | None:
     """Variable, counter and offset, of x_{n+1} or x(n+1)."""
     if node.func in (forms.index, forms.call) and len(node.args) == 2 and node.args[0].is_Symbol:
+        if not isinstance(node.args[1], sympy.Expr):
+            return None
         offset, counter = node.args[1].as_coeff_Add()
         if offset.is_Integer and counter.is_Symbol and counter.name in _COUNTERS:
             return node.args[0].name, counter.name, int(offset)
@@ -112,6 +114,7 @@ def _candidate(run: list[Update], reading: Reading) -> Candidate:
     noises = find_noises(Scope(reading, facts, {*names, counter}, aliases, allows_derivatives=False))
     scope = Scope(reading, facts, {*names, counter, *noises}, aliases, allows_derivatives=False)
     candidate = Candidate("map", scope, names, [counter], partial(_build, noises=noises))
+    candidate.needs |= scope.survey(noise.strength for noise in noises.values() if noise.strength is not None)
     candidate.settable = {"t_end", *(f"{name}_0" for name in names)}
     lead_in = reading.prose.around(facts[0].position, 350, 150)
     printed = {name for update in run for name in free_names(update.fact.rhs)}

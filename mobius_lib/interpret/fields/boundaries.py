@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import sympy
 
-from ...artifacts.model import Boundary
+from ...artifacts.model import Boundary, Origin
 from ...maths import forms, plain
 from ..builder import CONDITIONS, Builder
 from ..candidates import Unusable
@@ -19,6 +19,7 @@ from .words import cue
 
 SIDES: tuple[Side, Side] = ("start", "end")
 CLEARLY_BETTER = 0.7
+Choices = dict[tuple[str, Side], list[Condition]]
 
 
 def _holds_on(
@@ -115,7 +116,7 @@ def _add(
         }
         value = values.text(replace(condition, value=sign * condition.value), variable, key, on_edge)
         weight = builder.text(sign * condition.weight)
-    origin = "user" if condition.given else "paper" if condition.source else "default"
+    origin: Origin = "user" if condition.given else "paper" if condition.source else "default"
     builder.model.boundaries.append(
         Boundary(
             variable=variable, axis=axis, side=side, kind=condition.kind, value=value, weight=weight,
@@ -134,7 +135,7 @@ def _shown(condition: Condition) -> str:
 
 def choose_boundaries(
     problem: Problem, builder: Builder, axis: str, extent: Extent | None, near: float | None
-) -> dict[tuple[str, Side], list[Condition]]:
+) -> Choices:
     """For each variable and side, the conditions that could hold there, the likeliest first."""
     ranked = sorted(problem.edges, key=lambda condition: problem.cost(condition, near))
     chosen = {}
@@ -152,8 +153,12 @@ def choose_boundaries(
 
 
 def add_boundaries(
-    values: FieldValues, axis: str, extent: Extent | None, chosen: dict[tuple[str, Side], list[Condition]], near: float | None
-) -> None:  # fmt: skip
+    values: FieldValues,
+    axis: str,
+    extent: Extent | None,
+    chosen: Choices,
+    near: float | None,
+) -> None:
     problem, builder = values.problem, values.builder
     for (variable, side), found in chosen.items():
         order = _order_along(builder, variable, axis)

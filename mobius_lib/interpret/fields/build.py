@@ -4,7 +4,7 @@ import sympy
 
 from ... import units
 from ...maths import forms
-from ..builder import CONDITIONS, EQUATIONS, SYMBOLS, Builder, Stated
+from ..builder import CONDITIONS, SYMBOLS, Builder, Stated
 from ..candidates import Unusable
 from ..evolution import solve_for
 from ..shapes import free_names, is_linear, nodes
@@ -93,10 +93,6 @@ def _doubt(problem: Problem, builder: Builder) -> None:
         if law.assumed:
             reason = "the equation has a nabla, and this fits the paper's words and symbols"
             builder.log(SYMBOLS, "model", law.assumed, reason, 0.75, source=law.fact.source)
-        for doubt in law.fact.statement.doubts:
-            builder.log(
-                EQUATIONS, "model", f"equation {law.fact.name} is taken as printed", doubt, 0.4, source=law.fact.source
-            )
     stated = [value for name in sorted(parameters) for value in reading.values.of(name) if value.si]
     is_in_si = any(value.has_unit or abs(value.si) < 1e-6 for value in stated) or any(
         g.unit for g in reading.given.values()
@@ -123,7 +119,7 @@ def build_field(builder: Builder, problem: Problem) -> None:
     values.choose_starts()
     first = values.starts.get((frame.variables[0], 0))
     near = first.position if first and not first.given else None
-    extents = {axis: best_extent(problem, builder, axis) for axis in frame.space}
+    extents = {axis: best_extent(problem, builder, axis, first) for axis in frame.space}
     for axis, extent in extents.items():
         add_space_axis(problem, builder, axis, extent, first)
     chosen = {axis: choose_boundaries(problem, builder, axis, extent, near) for axis, extent in extents.items()}
@@ -143,7 +139,7 @@ def _cite_statement(problem: Problem, builder: Builder) -> None:
         if condition.fact and condition.fact.equation.label and condition.point is not None and not condition.doubt:
             order = condition.order if condition.axis == problem.frame.time else 0
             nearest[condition.variable, condition.axis, condition.point, order] = condition.fact
-    facts = [fact for fact in nearest.values() if problem.scope.distance(fact.position) < BESIDE]
-    facts += [c.fact for c in problem.conditions if c.fact and problem.reading.is_chosen(c.fact)]
+    chosen = [c.fact for c in problem.conditions if c.fact and problem.reading.is_chosen(c.fact)]
+    facts = chosen or [fact for fact in nearest.values() if problem.scope.distance(fact.position) < BESIDE]
     facts += [fact for law in problem.laws for fact in law.operators]
     builder.facts += [fact for fact in dict.fromkeys(facts) if fact not in builder.facts]

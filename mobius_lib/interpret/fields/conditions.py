@@ -149,7 +149,7 @@ def read_condition(lhs: sympy.Expr, rhs: sympy.Expr, frame: Frame) -> Condition 
     first = next(iter(samples.values()))
     places = list(dict.fromkeys((sample.axis, sample.point) for sample in samples.values()))
     if len(places) == 2 and set(samples) == set(sides):
-        return _periodic(*samples.values(), frame)
+        return _periodic(samples[sides[0]], samples[sides[1]], frame)
     used = free_names(first.point) if first.point is not None else ()
     if len(places) > 1 or set(used) & set(frame.axes) or any(name.endswith(_GRID_POINTS) for name in used):
         return None

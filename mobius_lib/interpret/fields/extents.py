@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import sympy
@@ -23,6 +24,7 @@ from .words import cue, sentence_words
 _SUFFIXES = {"start": ("min", "start", "left", "L"), "end": ("max", "end", "right", "R")}
 _LENGTHS = {"x": ("L_x", "L", "l", "a", "W"), "y": ("L_y", "H", "b", "W", "L", "a"), "r": ("R", "a", "L")}
 _DOMAIN_NAMES = ("Omega", "D", "I", "D_cal", "R")
+_BY = re.compile(r"[\s$]*(?:by|x|×|\\times|mal|por|par|sur)[\s$]*")
 RADII = ("r", "rho")
 
 
@@ -36,6 +38,8 @@ class Extent:
     source: Source | None
     doubt: float = 0.0
     has_walls: bool = False
+    is_length: bool = False
+    """The paper gives only its size, so where it starts is our guess."""
 
 
 def _finite(limit: sympy.Expr) -> sympy.Expr | None:
@@ -69,6 +73,16 @@ def _limits(statement: Statement, axis: str, space: tuple[str, ...]) -> tuple[sy
     return None
 
 
+def _doubt_from_words(problem: Problem, position: float) -> float | None:
+    """How little a range looks like the domain. None where it is the range of a barrier, or of one piece."""
+    words = sentence_words(problem.reading, position)
+    said = {name for name in ("domain", "picture", "barrier", "elsewhere") if cue(problem.reading, name).search(words)}
+    is_walled = cue(problem.reading, "infinite").search(words) is not None
+    if said & {"barrier", "elsewhere"} and "domain" not in said and not is_walled:
+        return None
+    return 2.0 * ("picture" in said) - 1.5 * ("domain" in said)
+
+
 def _from_statements(problem: Problem, axis: str) -> Iterator[Extent]:
     reading, frame = problem.reading, problem.frame
     for fact in {id(fact.statement): fact for fact in reading.printed}.values():
@@ -84,8 +98,10 @@ def _from_statements(problem: Problem, axis: str) -> Iterator[Extent]:
                 limits = tuple(
                     sympy.Float(units.to_si(float(e), unit)[0]) if e.is_number and e.is_finite else e for e in limits
                 )
-            words = sentence_words(reading, fact.position)
-            doubt = 2.0 * bool(cue(reading, "picture").search(words)) - 1.5 * bool(cue(reading, "domain").search(words))
+            is_own = statement is not fact.statement and is_about_field
+            doubt = 0.0 if is_own or reading.is_chosen(fact) else _doubt_from_words(problem, fact.position)
+            if doubt is None:
+                continue
             if statement is not fact.statement:
                 doubt += -1.0 if is_about_field else 1.5
             low, high = map(_finite, limits)
@@ -124,11 +140,8 @@ def _from_values(problem: Problem, builder: Builder, axis: str) -> Iterator[Exte
         claim = value.claim
         if claim.relation == "range" and claim.value_upper is not None:
             low, high = (sympy.Float(units.to_si(end, claim.unit_ucum)[0]) for end in (claim.value, claim.value_upper))
-            words = sentence_words(reading, value.position)
-            doubt = 0.3 + 3.0 * bool(cue(reading, "picture").search(words) or cue(reading, "elsewhere").search(words))
-            yield Extent(
-                low, high, value.position, value.source, doubt - 1.5 * bool(cue(reading, "domain").search(words))
-            )
+            if (doubt := _doubt_from_words(problem, value.position)) is not None:
+                yield Extent(low, high, value.position, value.source, doubt + 0.3)
 
 
 def _from_lengths(problem: Problem, builder: Builder, axis: str) -> Iterator[Extent]:
@@ -143,14 +156,19 @@ def _from_lengths(problem: Problem, builder: Builder, axis: str) -> Iterator[Ext
             at = min(of_body or said, key=problem.scope.distance)
             is_barrier = cue(reading, "barrier").search(sentence_words(reading, at)) and name in in_law
             if not is_barrier:
-                yield Extent(ZERO, sympy.Symbol(name), at, prose.source(at), 3.0 + 0.4 * rank)
+                yield Extent(ZERO, sympy.Symbol(name), at, prose.source(at), 3.0 + 0.4 * rank, is_length=True)
     if reading.values.of(f"L_{axis}") or reading.given_for(f"L_{axis}"):
         yield Extent(ZERO, sympy.Symbol(f"L_{axis}"), problem.scope.anchor, problem.scope.core[0].source, 3.0)
-    for value in reading.values.all:
-        is_length = value.has_unit and units.dimension(value.claim.unit_ucum) == units.dimension("m")
-        if is_length and not value.claim.symbol and cue(reading, "length").search(prose.around(value.position, 30, 25)):
-            if cue(reading, "body").search(prose.around(value.position, 50, 30)):
-                yield Extent(ZERO, value, value.position, value.source, 4.0)
+    metres = units.dimension("m")
+    sizes = [v for v in reading.values.all if not v.claim.symbol and units.dimension(v.claim.unit_ucum) == metres]
+    sizes = [value for value in sizes if cue(reading, "body").search(prose.around(value.position, 50, 40))]
+    for value in sizes:
+        if cue(reading, "length").search(prose.around(value.position, 30, 25)):
+            yield Extent(ZERO, value, value.position, value.source, 4.0, is_length=True)
+    for pair in pairwise(sizes) if len(problem.frame.space) == 2 else ():
+        if _BY.fullmatch(prose.text, pair[0].position + pair[0].claim.end - pair[0].claim.start, pair[1].position):
+            value = pair[problem.frame.space.index(axis)]
+            yield Extent(ZERO, value, value.position, value.source, 3.0, is_length=True)
     for match in cue(reading, "unit_domain").finditer(prose.words):
         yield Extent(ZERO, sympy.Integer(1), match.start(), prose.source(match.start()), 1.0)
 
@@ -182,7 +200,9 @@ def _from_conditions(problem: Problem, builder: Builder, axis: str) -> Iterator[
             end = None if points[0] == 0 else points[0]
             is_negative = points[0].could_extract_minus_sign()
             limits = (end, None) if is_negative else (ZERO, end)
-            yield Extent(*limits, condition.position, condition.source, 0.0 if axis in RADII and end else 4.5)
+            yield Extent(
+                limits[0], limits[1], condition.position, condition.source, 0.0 if axis in RADII and end else 4.5
+            )
         elif len(points) == 2:
             doubt = condition.doubt - 1.5 - 5 * bool(condition.fact and problem.reading.is_chosen(condition.fact))
             position = problem.scope.anchor if condition.given else condition.position
@@ -220,7 +240,16 @@ def _from_walls(problem: Problem, builder: Builder, axis: str) -> Iterator[Exten
             )
 
 
-def best_extent(problem: Problem, builder: Builder, axis: str) -> Extent | None:
+def _misses(extent: Extent, features: tuple[float, float], problem: Problem, builder: Builder) -> bool:
+    """Whether the initial field lies wholly outside it, so that it can't be the domain."""
+    low, high = (
+        limit.si if isinstance(limit, Value) else None if limit is None else problem.number(builder.candidate, limit)
+        for limit in (extent.start, extent.end)
+    )
+    return (low is not None and features[1] < low) or (high is not None and features[0] > high)
+
+
+def best_extent(problem: Problem, builder: Builder, axis: str, start: Condition | None) -> Extent | None:
     def cost(extent: Extent) -> float:
         needs = problem.scope.survey(limit for limit in (extent.start, extent.end) if isinstance(limit, sympy.Expr))
         distance = math.log1p(problem.scope.distance(extent.position) / 800)
@@ -233,17 +262,22 @@ def best_extent(problem: Problem, builder: Builder, axis: str) -> Extent | None:
         *_from_values(problem, builder, axis),
         *_from_lengths(problem, builder, axis),
     ]
+    if features := _features(start, problem, builder, axis):
+        is_sure = [extent.is_length or extent.doubt < -1 for extent in found]
+        found = [
+            e for e, sure in zip(found, is_sure, strict=True) if sure or not _misses(e, features, problem, builder)
+        ]
     best = min(found, key=cost, default=None)
     if best and not best.has_walls and (best.start is None) != (best.end is None):
         # "x > 0" and "x_max = 20" complete each other.
         side = "start" if best.start is None else "end"
         other = min((e for e in found if getattr(e, side) is not None and e.doubt < 3), key=cost, default=None)
         best = replace(best, **{side: getattr(other, side)}) if other else best
-    return best
+    return _placed(best, start, problem, builder, axis)
 
 
-def _window(start: Condition | None, problem: Problem, builder: Builder, axis: str) -> tuple[float, float] | None:
-    """A stretch that holds all the features of the initial field, with room around them."""
+def _features(start: Condition | None, problem: Problem, builder: Builder, axis: str) -> tuple[float, float] | None:
+    """The stretch in which the initial field does its changing. None unless that is one short stretch."""
     profile = problem.numbers(builder.candidate, start.value) if start and start.value is not None else None
     if profile is None:
         return None
@@ -260,8 +294,35 @@ def _window(start: Condition | None, problem: Problem, builder: Builder, axis: s
     if not 0 < change[-1] < math.inf:
         return None
     low, high = (grid[np.searchsorted(change, share * change[-1])] for share in (0.002, 0.998))
-    reach = float(f"{max(abs(low), abs(high)) + 1.5 * (high - low):.1g}")
-    return (-reach, reach) if 1e-12 < reach < 1e6 else None
+    return (float(low), float(high)) if 1e-12 < max(-low, high) < 1e5 else None
+
+
+def _window(start: Condition | None, problem: Problem, builder: Builder, axis: str) -> tuple[float, float] | None:
+    if (features := _features(start, problem, builder, axis)) is None:
+        return None
+    low, high = features
+    reach = float(f"{max(-low, high) + 1.5 * (high - low):.1g}")
+    return -reach, reach
+
+
+def _placed(
+    extent: Extent | None, start: Condition | None, problem: Problem, builder: Builder, axis: str
+) -> Extent | None:
+    """A domain known only by its length is centred on the origin, unless the initial field lies to the right."""
+    features = _features(start, problem, builder, axis) if extent and extent.is_length and axis not in RADII else None
+    is_at_origin = any(c.axis == axis and c.point == 0 for c in problem.edges)
+    if not extent or not features or is_at_origin:
+        return extent
+    low, high = features
+    has_sides = any(c.side for c in problem.edges)
+    if low + high > 0.1 * (high - low) or (has_sides and high > 0):
+        return extent
+    length = sympy.Float(extent.end.si) if isinstance(extent.end, Value) else extent.end
+    reason = "the paper gives only its length, and the initial field lies around or left of the origin"
+    builder.log(
+        CONDITIONS, f"{axis}_start", "the domain is centred on the origin", reason, 0.6, "default", extent.source
+    )
+    return replace(extent, start=-length / 2, end=length / 2) if length is not None else extent
 
 
 def add_space_axis(

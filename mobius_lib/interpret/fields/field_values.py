@@ -1,6 +1,6 @@
 """Writes the values that conditions give a field, and chooses where each field starts."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import sympy
 
@@ -59,28 +59,16 @@ class FieldValues:
     def _in_kelvin(self, condition: Condition, value: sympy.Expr, key: str) -> sympy.Expr:
         """A formula in Celsius is worked out in Celsius, and only its result is converted."""
         names = self._celsius_names(condition)
-        if (
-            not self.in_celsius
-            or condition.kind != "dirichlet"
-            or condition.order
-            or (condition.unit and value.is_number)
-        ):
+        is_level = condition.kind == "dirichlet" and not condition.order
+        has_unit = value.is_Symbol and any(stated.has_unit for stated in self.problem.reading.values.of(value.name))
+        if not (self.in_celsius and is_level) or (condition.unit and value.is_number) or has_unit:
             return value
-        if value.is_Symbol and (
-            names
-            or (
-                self.problem.reading.values.of(value.name)[:1]
-                and self.problem.reading.values.of(value.name)[0].has_unit
+        if condition.given and value.is_number:
+            typed = plain.to_text(value)
+            raise UsageError(
+                f"--set {key}={typed} is ambiguous: the paper is in degrees Celsius, and results are in kelvin. "
+                f'Write --set "{key}={typed} °C" or --set "{key}={typed} K".'
             )
-        ):
-            return value
-        if condition.given:
-            typed = self.problem.reading.options.values.get(key, plain.to_text(value))
-            if value.is_number:
-                raise UsageError(
-                    f'--set {condition.given.key} is ambiguous: the paper is in degrees Celsius. Write "{typed} °C" or "{typed} K".'
-                )
-            return value
         value = self.builder.resolve.expand(value, static_too=True)
         return rename(value, {name: sympy.Symbol(name) - ICE_POINT for name in names}) + ICE_POINT
 
@@ -130,8 +118,9 @@ class FieldValues:
         if is_generic and (value.func == forms.call or value.name in ("f", "g", f"{condition.variable}_0")):
             builder.need(key)
             return {"value": "0", "origin": "default", "source": condition.source}
+        self._normalise(condition)
         at_start = {sympy.Symbol(self.problem.frame.time or ""): ZERO}
-        text = self.text(self._normalised(condition), condition.variable or "", key, at_start)
+        text = self.text(condition, condition.variable or "", key, at_start)
         if condition.given:
             builder.log(CONDITIONS, key, f"{key} = {text}", "given by the user", 1, "user")
             return {"value": text, "origin": "user"}
@@ -152,7 +141,7 @@ class FieldValues:
         builder.log(CONDITIONS, key, f"{key} = {text}", reason, confidence, "paper", condition.source, shown)
         return {"value": text, "origin": "paper", "source": condition.source}
 
-    def _normalised(self, condition: Condition) -> Condition:
+    def _normalise(self, condition: Condition) -> None:
         """Work out the constant in front of a Gaussian packet, where the paper says only that it normalises it."""
         builder, problem = self.builder, self.problem
         missing = sorted(problem.scope.survey([condition.value or ZERO]).missing & set(_AMPLITUDES))
@@ -161,12 +150,12 @@ class FieldValues:
             or len(problem.frame.space) != 1
             or not cue(problem.reading, "normalised").search(problem.reading.prose.words)
         ):
-            return condition
+            return
         name, axis = missing[0], sympy.Symbol(problem.frame.space[0])
         shape = builder.resolve.expand(builder.resolve(condition.value), static_too=True) / sympy.Symbol(name)
         factors = sympy.Mul.make_args(shape)
         if name in free_names(shape) or any(factor.func != sympy.exp for factor in factors):
-            return condition
+            return
         exponent = sympy.expand(sum(factor.args[0] for factor in factors)).xreplace({sympy.I: ZERO})
         curvature = exponent.diff(axis, 2)
         if (
@@ -174,11 +163,10 @@ class FieldValues:
             or curvature.has(axis)
             or sympy.expand(exponent.diff(axis) ** 2 - 2 * curvature * exponent) != 0
         ):
-            return condition
+            return
         constant = (-curvature / sympy.pi) ** sympy.Rational(1, 4)
-        builder.model.definitions.append(
-            Definition(**builder.describe(name), expression=builder.text(constant, True), unit=None)
-        )
+        latex = problem.reading.latex(name)
+        builder.model.definitions.append(Definition(name=name, latex=latex, expression=builder.text(constant, True)))
         builder.log(
             CONDITIONS,
             name,
@@ -187,7 +175,6 @@ class FieldValues:
             0.9,
             "derived",
         )
-        return replace(condition)
 
     def _unstated(self, variable: str, order: int, key: str) -> dict:
         builder, reading = self.builder, self.problem.reading

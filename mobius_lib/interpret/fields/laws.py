@@ -216,7 +216,9 @@ def _law(fact: Fact, reading: Reading, everywhere: set[str]) -> FieldLaw | None:
         )
         sides = sides.xreplace({forms.PRIME: sympy.Symbol(along[0] if along[0] not in fields else "t")})
     sides = with_subscripts(sides.xreplace({forms.DOT: sympy.Symbol("t")}), fields, {"t", *marks})
-    axes = {str(mark) for node in nodes(sides, forms.diff) for mark in node.args[1:]}
+    # In dV/dphi, the field is no axis.
+    axes = {str(mark) for node in nodes(sides, forms.diff) for mark in node.args[1:]} - fields
+    fields -= {str(_body(n.args[0])) for n in nodes(sides, forms.diff) if not set(map(str, n.args[1:])) <= axes}
     taken = [node for node in nodes(sides, forms.call) if _differentiated(node.args[0]) or str(node.args[0]) in fields]
     at_large = [node for node in taken if all(str(a) in (*axes, *SPACES, "t") for a in node.args[1:])]
     if any(str(node.args[0]) in fields or node.args[0].func == forms.diff for node in set(taken) - set(at_large)):
@@ -224,9 +226,13 @@ def _law(fact: Fact, reading: Reading, everywhere: set[str]) -> FieldLaw | None:
     sides = sides.replace(lambda node: node in at_large, lambda node: node.args[0])
     orders: dict[str, dict[str, int]] = {}
     _count(sides, Counter(), orders, fields | (everywhere - axes - set(SPACES)))
-    if not orders or axes & set(orders) or not all(axis.isidentifier() for axis in axes):
+    orders = {name: along for name, along in orders.items() if set(along) <= axes}
+    if not orders or not all(axis.isidentifier() for axis in axes):
         return None
     time = _time_axis(orders, sides.has(sympy.I))
+    powers = [power.base for power in sides.atoms(sympy.Pow) if power.base.func == forms.diff]
+    if any(str(time) in map(str, base.args[1:]) for base in powers) and any(side.is_Symbol for side in sides):
+        return None  # A Lagrangian or an energy.
     space = tuple(sorted(axes - {time}))
     return FieldLaw(replace(fact, lhs=sides[0], rhs=sides[1]), orders, time, space, assumed, tuple(operators))
 

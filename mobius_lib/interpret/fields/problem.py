@@ -23,8 +23,9 @@ FORMULA_AT_START = 4.0
 
 
 def find_conditions(reading: Reading, frame: Frame) -> list[Condition]:
-    placed, unplaced = list(from_user(reading, frame)), []
-    for fact in (signed for fact in reading.printed for signed in _either_sign(fact)):
+    placed = list(from_user(reading, frame))
+    unplaced: list[Condition] = []
+    for fact in (signed for printed in reading.printed for signed in _either_sign(printed)):
         if condition := from_fact(fact, reading, frame):
             (placed if condition.point is not None else unplaced).append(condition)
         elif frame.time and fact.relation == "=":

@@ -177,7 +177,7 @@ def _sentence(
                 p
                 for c in (condition.fact.conditions if condition.fact else ())
                 if c.relations == ("=",)
-                for p in _points(*c.sides, frame)
+                for p in _points(c.sides[0], c.sides[1], frame)
             ]
             for place in own or clause.places:
                 if placed := _placed(condition, place, frame):
@@ -224,7 +224,9 @@ def find_uniform_starts(reading: Reading, frame: Frame) -> Iterator[Condition]:
             words = prose.words[clause.start : clause.end]
             if not cue(reading, "initial").search(words):
                 continue
-            if following and len(words.split()) < 3 and not MATHS.search(prose.text, clause.start, clause.end):
+            next_words = prose.words[following.start : following.end] if following else ""
+            is_cut_short = len(words.split()) < 3 or len(next_words.split()) < 4
+            if following and is_cut_short and not stated_value(clause.start, clause.end, reading, frame):
                 clause.end = following.end
                 words = prose.words[clause.start : clause.end]
             stated = stated_value(clause.start, clause.end, reading, frame)
