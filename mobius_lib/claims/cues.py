@@ -40,7 +40,7 @@ class Cues:
         self.counted_after = _compiled(rf" (?:[\w-]+ ){{0,2}}?{_words(rules['counted'])}")
         self.spelt_numbers: dict[str, int] = rules["spelt_numbers"]
         self.any_number = _compiled(rf"(?<![_^]\{{)[0-9π½¼¾]|\\pi|\b{_any(self.spelt_numbers)}[ -]")
-        self.list_joint = _cased(rf" ?[,;、，] ?(?:{both} )?| {both} | vs\.? |,? ?…,? ?")
+        self.list_joint = _cased(rf"(?: \([a-z ,-]{{1,24}}\))?(?: ?[,;、，] ?(?:{both} )?| {both} )| vs\.? |,? ?…,? ?")
         self.joint_before = _cased(rf"(?:, ?(?:{both} )?| {both} )(?:(?!{joining} )[^\W\d]{{2,}} ){{0,4}}$")
         self.and_joint = _cased(rf" {both} ")
         self.range_joint = _cased(rf" ?(?:[-–—‐~∼…÷→]|--|\.\.\.?) ?|-? {to} |-to-|, ?…, ?")
@@ -76,6 +76,7 @@ class Cues:
         self.result_section = _compiled(_words(rules["result_sections"]))
         self.skipped_section = _compiled(rf"[\dIVX. ]*{_any(rules['skipped_sections'])}[.:]?")
         self.name_break = _compiled(_any(rules["name_breaks"]))
+        self.comparison_after = _compiled(rf" {_words(rules['comparisons'])}")
         self.compound = _compiled(_any(rules["compounds"]))
         self.not_a_name = _compiled(_any(rules["not_names"]))
         self.empty_name = _compiled(_any(rules["empty_names"]))

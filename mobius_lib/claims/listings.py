@@ -59,6 +59,11 @@ def _assigned(text: str, assignment: re.Match[str], comment: str, is_argument: b
     names = [re.findall(r"\w+", name)[-1] for name in assignment["names"].split(",")][-len(values) :]
     if len(names) != len(values):
         return
+    if names == ["default"]:
+        line = text[text.rfind("\n", 0, assignment.start()) + 1 : assignment.start()]
+        names = re.findall(r"--(\w+)", line)[:1]
+        if not names:
+            return
     code, printed = _unit_in(comment) if len(values) == 1 else ("1", "")
     described = " ".join(re.findall(r"[A-Za-z][\w-]+", re.split(r"[(\[,]", comment)[0])[:4]).lower()
     for name, found in zip(names, values, strict=True):

@@ -54,8 +54,11 @@ def _name_before(finding: Finding, lead: str, cues: Cues) -> Name:
         is_labelled = lead.rstrip().endswith(("(", ":"))
         is_introduced = finding.quantity.unit_printed and (not rest or rest[-1].lower() in _INTRODUCING)
         has_symbol = finding.lead < finding.quantity.start and finding.symbol
-        is_plain = not lead.rstrip().endswith(",") and is_introduced
-        return Name(_spelt(phrase)) if has_symbol or is_labelled or is_plain else Name()
+
+        # "In this project, a = 1" and "with no lift, a = 1" name nothing, but "the mass, m = 1" does.
+        if lead.rstrip().endswith(",") and (rest[-1:] != ["the"] or rest[-2:-1] in (["in"], ["In"], ["for"], ["For"])):
+            return Name()
+        return Name(_spelt(phrase)) if has_symbol or is_labelled or is_introduced else Name()
     if not any(map(cues.link.fullmatch, links)) or links[-1] in _PLACING:
         return Name()
     # In "the period of the motion is", the subject comes before the "of".

@@ -25,7 +25,7 @@ _CODE = re.compile(
 _ORDINAL = re.compile(r"[0-9]+(?:-?(?:st|nd|rd|th)|\^\{(?:st|nd|rd|th)\}|[-‐ ]?(?:D|dim\w*)|[-‐](?:body|norm|axis))\b")
 # A catalogue number (HD 188753), or a subscript that the text has lost (H 2 S).
 _DESIGNATION = re.compile(r"\b(?:[A-Z]{2,4} [0-9]{4,}(?: ?[A-D])?|[A-HJ-Z] [0-9] [A-Z])$")
-_PROPER_NAME = re.compile(r"[a-z,] (?:[A-Z][a-z]+ )*[A-Z][a-z]{2,} $")
+_PROPER_NAME = re.compile(r"[a-z,] (?:[A-Z][a-z]+ )*(?:[A-Z][a-z]{2,}|[A-Z]{3,}) [1-9]$")
 _DECADE = re.compile(r"\bthe (?:early |late |mid-)?[’']?[2-9]0s$")
 _GIVEN = re.compile(r"[=≈≃∼~<>≤≥∈] ?[(\[{]?$")
 _LINE_NUMBER = re.compile(r"[0-9]{1,4}(?= |$)")
@@ -67,7 +67,13 @@ def pointer_end(flat: Flat, first: "Quantity", cues: Cues) -> int | None:
     label = before.endswith("(" if is_prose else "al. (") and text[start] != "0" and _BRACKETED_LABEL.match(text, start)
     if label and not has_unit:
         return label.end()
-    if is_prose and not first.unit_printed and _PROPER_NAME.search(before) and is_label:
+    is_model_number = re.fullmatch(r"[0-9]{3,}[A-Z][0-9]?", text[start : first.end])
+    if (
+        is_prose
+        and is_label
+        and (is_model_number or not first.unit_printed)
+        and _PROPER_NAME.search(before + text[start])
+    ):
         return first.end
     if not first.unit_printed and first.value.is_integer() and is_prose:
         if re.fullmatch("[0-9]{7,}", first.value_printed) and not first.value_printed.endswith("00"):

@@ -14,7 +14,7 @@ from .habits import Habits, uses_decimal_comma
 from .neighbours import NO_UNIT, Neighbours
 from .non_quantities import is_quantity, pointer_end
 
-_START = re.compile(r"[-−–+(]?\(?[-−]?(?:[0-9π√½⅓⅔¼¾⅛]|\.[0-9])|(?<=[=≈] )[-−–] [0-9]")
+_START = re.compile(r"[-−–+(]?\(?[-−]?(?:[0-9π√½⅓⅔¼¾⅛]|\.[0-9])|(?:(?<=[=≈] )|(?<=[=≈]))[-−–] [0-9]")
 _PLUS_MINUS = re.compile(r" ?(?:±|\+/[-−]) ?")
 _LEADING_UNITS = {"pH": "[pH]", "€": "{EUR}", "£": "{GBP}", "¤": "{USD}", "$": "{USD}"}
 _LEADING_UNIT = re.compile(r"(\bpH|[€£¤$]) ?(?:= ?)?$")
@@ -109,7 +109,11 @@ class Scanner:
             printed = self.text[found.end() + 1 : unit[1]] if unit else ""
             if unit is None or (printed.split()[0].lower() not in words() and len(printed) < 6):
                 continue
-            if NO_UNIT.match(self.text, found.end() + 1) or printed.istitle():
+            if (
+                NO_UNIT.match(self.text, found.end() + 1)
+                or printed.istitle()
+                or self.text[: found.start()][-1:] in ("-", "/")
+            ):
                 continue
             value = 0
             for part in (numbers[name] for name in re.split("[ -]", found[0].lower())):
@@ -136,7 +140,7 @@ class Scanner:
             if items[-1].unit_printed and not item.unit_printed and self._counts_something(item):
                 break
             items.append(item)
-            if joint[0].strip(", ") not in ("", ";", "、", "，", "…"):
+            if joint[0].rpartition(")")[2].strip(", ") not in ("", ";", "、", "，", "…"):
                 break  # "and" comes before the last item
         return Run(_shared_units(items))
 

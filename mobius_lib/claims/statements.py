@@ -60,6 +60,8 @@ class StatementReader:
         hedge = next(((sign, cue) for sign in _hedge_order(self.cues) if (cue := self._hedge(sign, run.start))), None)
         relation, start = (hedge[0], hedge[1].start()) if hedge else ("=", run.start)
         mentions = self._linked(start, run) or self._described(start, run) or self._trailing(run)
+        if self.cues.comparison_after.match(self.text, run.end):
+            mentions = []
         names = [mention.name for mention in mentions]
         lead = min([start, *(mention.start for mention in mentions)])
         is_shared = len(run.items) == 1 and re.search(r"both|all|each|jeweils", self.text[lead:start])

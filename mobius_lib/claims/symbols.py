@@ -66,6 +66,8 @@ class SymbolReader:
             return name
         # A name of several letters, such as IFR, dt or x0.
         word = re.fullmatch(r"([A-Za-z][A-Za-z0-9]+)(?:_\{?(\w+)\}?)?", text)
+        if word and ITALIC in styles and (run_on := re.fullmatch("(?:for|and|with|where|when)([a-zA-Z])", text)):
+            return run_on[1]  # words typed inside a formula lose their spaces
         if word is None or (ITALIC in styles and len(word[1]) == 2 and word[1][0] != "d" and word[1].isalpha()):
             return None
         return "_".join(filter(None, [subscripted(word[1]), word[2]]))
@@ -114,7 +116,9 @@ class SymbolReader:
 
     def listed(self, start: int, end: int) -> list[str] | None:
         """The names in `(a, b, c)`, or in `(x, y)(0)`."""
-        found = re.compile(r"[(\[](.+,.+?)[)\]](?:\^\{T\})?(\(0\)|\|?_\{(?:t=)?0\})?").fullmatch(self.text, start, end)
+        found = re.compile(r"[(\[{](.+,.+?)[)\]}](?:\^\{T\})?(\(0\)|\|?_\{(?:t=)?0\})?").fullmatch(
+            self.text, start, end
+        )
         if found is None:
             return None
         parts = re.compile(r"[^ ,;](?:[^,;({]|\{[^}]*\}|\([^)]*\))*(?<! )").finditer(self.text, *found.span(1))

@@ -32,7 +32,7 @@ def read_table(rows: list[list[str]], cues: Cues, habits: Habits) -> Iterator[tu
         grid = [list(row) for row in zip(*grid, strict=True)]
     headers, in_body = [Label()] * len(grid[0]), False
     counter = _counts_rows(grid)
-    for row in grid:
+    for row in (row for row in grid if not _are_ticks(row, grid)):
         is_data = any(cell.bare for cell in row) or (row[0].label.symbol and any(map(_opens_with_number, row[1:])))
         if not is_data and not in_body:
             labels = _spanned(row) if row is grid[0] else [cell.label for cell in row]
@@ -47,6 +47,15 @@ def read_table(rows: list[list[str]], cues: Cues, habits: Habits) -> Iterator[tu
 
 def _opens_with_number(cell: Cell) -> bool:
     return bool(cell.findings) and cell.findings[0].quantity.start == 0
+
+
+def _are_ticks(row: Row, grid: list[Row]) -> bool:
+    """Evenly spaced numbers with no label, and no other numbers under or over them, are a plot's axis."""
+    numbers = [cell.bare.items[0].value for cell in row if cell.bare]
+    if len(numbers) < 5 or any(cell.text and not cell.bare for cell in row):
+        return False
+    is_even = len({round(b - a, 9) for a, b in pairwise(numbers)}) == 1
+    return is_even and not any(cell.bare for other in grid if other is not row for cell in other)
 
 
 def _counts_rows(grid: list[Row]) -> bool:

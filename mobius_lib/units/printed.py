@@ -126,7 +126,8 @@ def scan_unit(text: str, start: int = 0) -> tuple[str, int] | None:
 
 
 def _carries_on(text: str, factor: _Factor, previous: _Factor) -> bool:
-    if re.compile(r" ?[=≈]|-[a-z]{3}|['’]\w").match(text, factor.end) or factor.code == previous.code:
+    is_next_symbol = len(factor.printed) == 1 and not factor.raised and re.compile(" ?[=≈]").match(text, factor.end)
+    if is_next_symbol or re.compile(r"-[a-z]{3}|['’]\w").match(text, factor.end) or factor.code == previous.code:
         return False
     if previous.printed in ("in", "as", "us"):
         return False

@@ -12,7 +12,8 @@ from mobius_lib.units import is_valid
 
 SCRAPS = [
     *"0129$$ ,.-−±=<()[]{}^_/\\%°πxmsa&\n", "10^{400}", "e999", "1e308", r"\times10^{-3}", r"\frac{",
-    r"\pm", r"\mathrm{", r"\dot", " and ", " to ", " is ", " km", "Mpc", "(3)", "$x$", "$a=", r"\sqrt", r"\in", "²", "٣", "\x00",
+    r"\pm", r"\mathrm{", r"\dot",
+    " and ", " to ", " is ", " km", "Mpc", "(3)", "$x$", "$a=", r"\sqrt", r"\in", "²", "٣", "\x00",
 ]  # fmt: skip
 scraps = st.lists(st.sampled_from(SCRAPS), max_size=14).map("".join)
 

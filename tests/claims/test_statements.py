@@ -33,6 +33,9 @@ SYMBOLS = {
     "La longueur $L$ vaut 1,25 m, et $(a,b)=(0,5;1,5)$.": "L=1.25 m; a=0.5; b=1.5",
     "Os valores de $a$ e $b$ são 0,3 e 0,4.": "a=0.3; b=0.4",
     "Saturation ($M_{s}$): for this tape it is 3.5e5 (A/m).": "M_s=350000 A/m",
+    "for $b=1$ (solid), 1.5 (dashed) and 2 (dotted)": "b=1; b=1.5; b=2",
+    r"$\{a,b\}=\{1,2\}$ and $B=-\,3$": "a=1; b=2; B=-3",
+    r"$$v\approx2\,\text{AU yr}^{-1}\approx9.5\,\text{km/s}$$": "v~2 AU.a-1; v~9.5 km/s",
     "相机长度为 $L=82$ cm": "L=82 cm",
 }
 STARTS = {
@@ -47,7 +50,7 @@ NO_VALUE_OF_A_SYMBOL = [
     "$x=2y$", r"$\omega=2\pi f$", "$a/b=2$", "$2b=4$", r"$\sin x=0.5$", "$a+b=3$", "$x=1+y$", "$x^{2}=4$", "$F=2mg$",
     "$ab=2$", r"$\omega/2\pi=5$ Hz", r"$\theta=\pi/2+0.01$", r"$q=0.1\ast p$", r"$\gamma^{-1}=4$ days", "$t=100T$",
     "x = 2y", "a / b = 2", "sin x = 0.5", "The error in $x$ is 0.1.", "There is a peak in $x$ at 3 s.",
-    r"$u=1+\cos(\pi x)$",
+    "$T$ is 3 times larger.", "$x$ is 2% higher.", r"$u=1+\cos(\pi x)$",
 ]  # fmt: skip
 NO_CLAIM = [
     r"As in 1998 [14], a $^{3}$He cell (see Fig. 7 and Eq. (9)) was used.",
@@ -55,6 +58,7 @@ NO_CLAIM = [
     "In the 1990s, Smith (2004) solved the 2D case of COVID-19 with RK4, on 3 May 2021.",
     "We used Python 3.11.2, from https://example.org/v2/10 (doi:10.1000/182).",
     "1. First, the 2p and 1s states of HD 188753 A.",
+    "It ran under DOS 6.22 on a Hewlett Packard 7475A, see example.org/a-ten-year-test.",
     "2.1 Method . . . . . . . . . . . 5",
     "Department of Physics, Ring 4, 72076 Tübingen, Germany",
     r"$$\frac{x^{2}}{2}+3y=0$$",

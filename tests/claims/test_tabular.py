@@ -20,6 +20,7 @@ TABLES = [
     ([["Name", "Value", "Ref."], ["$a/b$", "2", "14"]], "2"),
     ([["1", "Method . . . . . . . .", "2"], ["2", "Results . . . . . . . .", "5"]], ""),
     ([["Figure", "$a$", "$t/C$"], ["1C", "5", "0.2"]], "a=5; 0.2"),
+    ([["", "", "", "", "run"], ["0.2", "0.4", "0.6", "0.8", "1"]], ""),
     ([["93", "Some words"], ["94", "with $a=2$"], ["95", "and more words"]], "a=2"),
 ]
 
@@ -41,6 +42,7 @@ def test_a_cell_is_placed_and_named(read):
         ("const double L = 0.3; // length (m)\nx0 = 1e-3", "L=0.3 m; x_0=0.001"),
         ("a, b = 1, 2*np.pi\np['F'] = -2.5d0\ngamma <- 8/3", "a=1; b=6.28319; F=-2.5; gamma=2.66667"),
         ("for (i = 2; i < 9; i++)\ny = 2*x\nk += 3\nif a == 2:\nplt.plot(x, lw=2)\n# b = 3\nc = 1/0", ""),
+        ('parser.add_argument("--g", type=float, default=9.81)', "g=9.81"),
         ("ax.plot(\n    x,\n    alpha=0.3,\n)", ""),
     ],
 )

@@ -3,14 +3,14 @@
 # Between a symbol and its value stands at least one link, among any padding: "k was then set to 3".
 links:
   - is|are|was|were|be|being|equals?|equalled|to|of|at|as|becomes?|takes?|has|have|had|amounts?|measures?|remains?
-  - ranges?|ranging|var(?:y|ies|ied|ying)|from|between|use|take|choose|setzen|wählen|verwenden
+  - ranges?|ranging|var(?:y|ies|ied|ying)|from|between|took|use|take|choose|setzen|wählen|verwenden
   - ist|sind|war|waren|beträgt|betragen|betrug|sei|seien|von|auf|zu|gleich|hat|haben|wird|werden|wurde|wurden
   - est|sont|était|vaut|valent|valant|égale?s?|à|de|es|son|era|fue|vale|valen|igual(?:es)?|a|en|é|são|foi|em
   - è|sono|pari|uguale|di|zijn|bedraagt|op|van|är|er|wynosi|равн[аоы]|равен|为|是|取
 padding:
   - set|fixed|chosen|taken|kept|held|assumed|found|measured|estimated|given|selected|determined|calculated|computed
   - obtained|used|adjusted|increased|decreased|reduced|raised|lowered|changed|initiali[sz]ed|specified|defined|known
-  - been|will|can|may|then|now|here|also|both|all|each|initially|always|again|thus|therefore|simply|just|exactly|only
+  - been|should|must|will|can|may|then|now|here|also|both|all|each|initially|always|again|thus|therefore|simply|just|exactly|only
   - the|an|values?|constant|which|that|respectively|typically|usually|in|range|interval|turns|out|equal|we|wir
   - gesetzt|gewählt|den|der|wert|werte|jeweils|hier|fixée?s?|choisie?s?|prise?s?|la|une?|valeurs?|respectivement
   - se|fija|fijó|toma|el|valor(?:es)?|respectivamente|o|um|il|valore|fissat[oaie]|gelijk|aan
@@ -26,6 +26,9 @@ prepositions:
 # But here it is: "the value of x is 0.1".
 value_of:
   - (?:values?|choices?|magnitude|wert|werte|valeurs?|valor(?:es)?|valore) (?:of|von|de|di)|function of
+# Nor is a comparison a value: "T is 3 times larger".
+comparisons:
+  - times|orders? of|higher|lower|larger|smaller|greater|less|more|longer|shorter|faster|slower|bigger|mal|fois|veces
 # "0.3 for k"
 value_for:
   - for|für|pour|para
