@@ -171,5 +171,8 @@ class Model(Artifact):
     def values(self) -> dict[str, float]:
         return {p.name: p.value for p in self.parameters if p.value is not None}
 
+    def named(self) -> list[Named]:
+        return [*self.axes, *self.variables, *self.parameters, *self.definitions]
+
     def axis(self, role: str) -> Axis | None:
         return next((axis for axis in self.axes if axis.role == role), None)

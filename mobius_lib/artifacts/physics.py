@@ -6,12 +6,13 @@ from .base import Artifact, Confidence, Expression, Record, Source
 from .model import BoundaryKind, Family, Origin
 from .options import Archetype
 
+Role = Literal["independent", "dependent", "constant", "defined", "noise"]
 Regime = Literal["linear", "weakly-nonlinear", "strongly-nonlinear", "stochastic", "quantum-coherent"]
 
 
 class SymbolUse(Record):
     symbol: str
-    role: Literal["independent", "dependent", "constant", "defined", "noise"]
+    role: Role
     unit: str | None = None
     description: str = ""
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import sympy
 
@@ -98,7 +98,7 @@ class Builder:
             raise Unusable(f"it holds a form ({unknown[0]}) that can't be compiled")
         self._expressions.append(expression)
 
-    def describe(self, name: str) -> dict[str, str]:
+    def describe(self, name: str) -> dict[str, Any]:
         reading = self.reading
         return {
             "name": name,
@@ -168,7 +168,7 @@ class Builder:
         if is_range or best.is_in_passing:
             confidence, reason = (
                 0.5,
-                f"the paper gives no one value; this is from {'a range' if is_range else 'a special case'} on page {best.claim.page}",
+                f"the paper gives only {'a range' if is_range else 'a special case'}, on page {best.claim.page}",
             )
         elif others:
             is_clear = self.selection.merit(best) - self.selection.merit(others[0]) > 0.5
@@ -210,10 +210,7 @@ class Builder:
             if name in needed:
                 self._admit(definitions[name])
                 needed |= set(free_names(definitions[name]))
-        known = {
-            entry.name
-            for entry in (*model.definitions, *model.parameters, *model.variables, *model.axes, *model.noises)
-        }
+        known = {entry.name for entry in model.named()} | {noise.name for noise in model.noises}
         for name in [name for name in definitions if name in needed - known]:
             fact = self.resolve.rules[name].fact
             if fact and (value := plain.evaluate(definitions[name], {})) is not None:

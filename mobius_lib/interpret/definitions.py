@@ -76,8 +76,9 @@ def _rules_of(fact: Fact) -> Iterable[Rule]:
     if head := _head(lhs):
         if head[0] not in free_names(rhs):
             yield Rule(*head, rhs, fact, cost - 0.05 * fact.link)
-        if isinstance(rhs, sympy.Symbol) and isinstance(lhs, sympy.Symbol):
-            yield Rule(rhs.name, (), lhs, fact, cost + 1)
+        base, exponent = rhs.as_base_exp()
+        if base.is_Symbol and lhs.is_Symbol and exponent in (1, -1):
+            yield Rule(base.name, (), lhs**exponent, fact, cost + 1)
     elif isinstance(rhs, sympy.Symbol) and rhs not in lhs.free_symbols:
         if not has_head(lhs, forms.diff, forms.call, forms.index) or lhs.func == forms.diff:
             yield Rule(rhs.name, (), lhs, fact, cost + 1)
@@ -113,14 +114,14 @@ class Definitions:
 
     def _instances(self, name: str) -> Iterable[Rule]:
         """f_1 from the definition of f_i, and x_+ from that of x_s."""
-        if not (indexed := re.fullmatch(r"(\w+?)_(\d+|plus|minus)", name)):
+        if not (indexed := re.fullmatch(r"(\w+?_)(\d+|plus|minus)(_\w+)?", name)):
             return
-        base, instance = indexed.groups()
+        base, instance, tail = indexed[1], indexed[2], indexed[3] or ""
         for generic in sorted(self.rules):
-            if generic.startswith(base + "_"):
-                index = generic[len(base) + 1 :]
-                for rule in self.rules[generic]:
-                    is_sign = not instance.isdigit() and index in free_names(rule.expression)
-                    if (index in _DUMMIES or is_sign) and not has_head(rule.expression, forms.index):
-                        expression = instantiate(rule.expression, index, instance)
-                        yield replace(rule, name=name, expression=expression, cost=rule.cost + 0.2)
+            index = generic[len(base) : len(generic) - len(tail)]
+            for rule in self.rules[generic] if generic.startswith(base) and generic.endswith(tail) else ():
+                is_sign = not instance.isdigit() and index in free_names(rule.expression)
+                if (index in _DUMMIES or is_sign) and not has_head(rule.expression, forms.index):
+                    expression = instantiate(rule.expression, index, instance)
+                    formals = tuple(instantiate(formal, "pm", instance) for formal in rule.formals)
+                    yield replace(rule, name=name, formals=formals, expression=expression, cost=rule.cost + 0.2)

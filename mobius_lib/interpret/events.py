@@ -25,7 +25,8 @@ def add_events(builder: Builder) -> None:
     if found is None:
         names = ", ".join(resets)
         raise Unusable(
-            f"it resets {names}, and no condition for that was found; add one, such as V \\geq V_{{th}}, to the correction file"
+            f"it resets {names}, and no condition for that was found; "
+            "add one, such as V \\geq V_{th}, to the correction file"
         )
     trigger, position = found
     laws = [
@@ -53,9 +54,9 @@ def _resets(builder: Builder) -> dict[str, Fact]:
         is_a_limit = fact.rhs.has(sympy.oo, -sympy.oo) or reading.cues.has(
             "limit", reading.prose.lead_in(fact.position, 30)
         )
-        if ((fact.relation in _ASSIGNS and not is_a_limit) or is_set_in_words) and not has_head(fact.rhs, forms.index):
-            if (target := _state(builder, bare(fact.lhs))) is not None:
-                resets.setdefault(str(target), fact)
+        assigns = (fact.relation in _ASSIGNS and not is_a_limit) or is_set_in_words
+        if assigns and not has_head(fact.rhs, forms.index) and (target := _state(builder, bare(fact.lhs))) is not None:
+            resets.setdefault(str(target), fact)
     return resets
 
 
@@ -78,7 +79,9 @@ def _trigger(builder: Builder, reset: Fact) -> tuple[sympy.Expr, float] | None:
     for fact in reading.facts:
         statements = [*fact.statement.conditions] if fact.statement is reset.statement else []
         is_conditional = (
-            reading.cues.has("when", reading.prose.lead_in(fact.position, 70)) or fact.equation is reset.equation
+            reading.cues.has("when", reading.prose.lead_in(fact.position, 70))
+            or fact.equation is reset.equation
+            or fact.equation.id in reading.sheet.added
         )
         statements += [fact.statement] if is_conditional and abs(fact.position - reset.position) < NEAR else []
         for statement in statements:
@@ -103,7 +106,7 @@ def _trigger(builder: Builder, reset: Fact) -> tuple[sympy.Expr, float] | None:
 
 
 def _threshold(builder: Builder, reset: Fact) -> tuple[sympy.Expr, float] | None:
-    """Where no condition is printed, the one symbol that the prose calls a threshold is what the first variable meets."""
+    """With no printed condition, the first variable meets the one symbol that the prose calls a threshold."""
     reading, first = builder.reading, builder.candidate.variables[0]
     places = [
         (name, start)

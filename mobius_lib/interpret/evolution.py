@@ -1,18 +1,23 @@
 """Builds an initial-value problem: each equation solved for a highest derivative, then its span, starts and events."""
 
+import math
+
 import sympy
+from sympy.simplify.fu import TR8
 
 from ..artifacts.model import Definition
 from ..maths import forms, plain
 from .builder import SYMBOLS, Builder
 from .candidates import Unusable
 from .events import add_events
+from .facts import Fact
 from .noise import NoiseSource, add_noises
 from .shapes import free_names, is_linear, nodes
 from .spans import add_time_axis
 from .starts import add_starts, other_names
 
 MAX_COUPLED = 6
+MAX_TIDIED = 400
 
 
 def build_evolution(builder: Builder, noises: dict[str, NoiseSource], implied: list[str]) -> None:
@@ -27,7 +32,10 @@ def build_evolution(builder: Builder, noises: dict[str, NoiseSource], implied: l
         if not found:
             raise Unusable(f"it has no rate for {name}")
         highest[name] = max(found, key=lambda node: len(node.args))
-    solved = solve_for(list(highest.values()), equations)
+    equations = [_tidied(*pair) if _is_derived(fact) else pair for pair, fact in zip(equations, core, strict=True)]
+    solved = {top: _without_idle(rhs, builder) for top, rhs in solve_for(list(highest.values()), equations).items()}
+    if all(rhs == 0 for rhs in solved.values()) and not builder.reading.sheet.chosen:
+        raise Unusable("nothing changes in it", is_model=False)
     _refuse_generic(builder, list(solved.values()))
     is_complex = any(builder.resolve.expand(rhs, True).has(sympy.I) for rhs in solved.values())
     is_coupled = any(len(set(nodes(sympy.Tuple(*pair), forms.diff)) & set(solved)) > 1 for pair in equations)
@@ -41,6 +49,35 @@ def build_evolution(builder: Builder, noises: dict[str, NoiseSource], implied: l
     add_starts(builder)
     add_events(builder)
     _name_rates(builder, axis)
+
+
+def _is_derived(fact: Fact) -> bool:
+    """Whether it differentiates by a rate, as Lagrange's equation does."""
+    return any(mark.func == forms.diff for node in nodes(fact.lhs - fact.rhs, forms.diff) for mark in node.args[1:])
+
+
+def _tidied(lhs: sympy.Expr, rhs: sympy.Expr) -> tuple[sympy.Expr, sympy.Expr]:
+    """Differentiation leaves sin^2 + cos^2 about; products to sums clears it, in bounded work."""
+    residual = lhs - rhs
+    if sympy.count_ops(residual) > MAX_TIDIED:
+        return lhs, rhs
+    tidy = sympy.expand_mul(TR8(sympy.expand_mul(residual)))
+    return (tidy, sympy.Integer(0)) if sympy.count_ops(tidy) < sympy.count_ops(residual) else (lhs, rhs)
+
+
+def _without_idle(rate: sympy.Expr, builder: Builder) -> sympy.Expr:
+    """Drop a constant that has no value and cancels, as a pendulum's mass does."""
+    in_full = builder.resolve.expand(rate, True).replace(forms.diff, lambda *parts: sympy.Symbol(str(parts)))
+    point = {name: 0.3 + 0.07 * number for number, name in enumerate(sorted(map(str, in_full.free_symbols)))}
+    for name in free_names(rate):
+        if name in builder.scope.meaning(name).missing and name not in builder.resolve.functions:
+            values = [plain.evaluate(in_full, point | {name: value}) for value in (0.01, 0.7, 50.0)]
+            is_smooth = not in_full.has(
+                sympy.Piecewise, sympy.Max, sympy.Min, sympy.Heaviside, sympy.sign, sympy.Mod, sympy.floor
+            )
+            if is_smooth and all(value and math.isclose(value, values[0] or 0, rel_tol=1e-12) for value in values):
+                rate = rate.xreplace({sympy.Symbol(name): sympy.Integer(1)})
+    return rate
 
 
 def solve_for(
@@ -107,9 +144,9 @@ def _refuse_generic(builder: Builder, rates: list[sympy.Expr]) -> None:
         names = free_names(builder.resolve.expand(rate, True))
         unknown = [name for name in names if name in builder.scope.meaning(name).missing]
         only_scaled = set(names) - set(unknown) and any(name in builder.resolve.functions for name in unknown)
-        if unknown and not set(names) & builder.scope.bound and (len(unknown) == len(names) or only_scaled):
-            if not builder.reading.sheet.chosen:
-                raise Unusable(f"it is a general form: the paper doesn't say what {unknown[0]} is", is_model=False)
+        is_generic = unknown and not set(names) & builder.scope.bound and (len(unknown) == len(names) or only_scaled)
+        if is_generic and not builder.reading.sheet.chosen:
+            raise Unusable(f"it is a general form: the paper doesn't say what {unknown[0]} is", is_model=False)
 
 
 def _name_rates(builder: Builder, axis: sympy.Symbol) -> None:

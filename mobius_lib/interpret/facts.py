@@ -16,8 +16,10 @@ from ..artifacts.paper import Equation, Paper
 from ..errors import UsageError
 from ..maths import forms
 from ..maths.latex import Statement, read_context, read_latex
-from .prose import MATHS, Prose
+from .indices import with_labelled_terms
+from .prose import Prose
 from .shapes import free_names, has_head
+from .tabled import tabled_equations
 from .values import Values
 
 _RELATION = re.compile(
@@ -75,7 +77,7 @@ class FactSheet:
         self.corrected: set[str] = set()
         self.equations = self._corrected(paper, options)
         self.chosen = {equation.id for name in options.equations for equation in named(name, self.equations)}
-        placed = [*self._displays(), *self._inline(paper), *self._tabled_resets()]
+        placed = [*self._displays(), *self._inline(paper), *tabled_equations(prose, values.cues)]
         every = [equation.latex for _, equation in placed if equation.display]
         self.context = read_context([*every, *(latex for _, latex, _ in prose.inline_maths())])
         self.spellings: dict[str, str] = {}
@@ -140,27 +142,9 @@ class FactSheet:
             )
             yield position, Equation(
                 id=name, latex=latex, display=False, page=block.page, bbox=source.bbox or block.bbox,
-                confidence=known.confidence if known else block.confidence, origin="glyphs" if block.confidence > 0.5 else "ocr",
+                confidence=known.confidence if known else block.confidence,
+                origin="glyphs" if block.confidence > 0.5 else "ocr",
             )  # fmt: skip
-
-    def _tabled_resets(self) -> Iterator[tuple[float, Equation]]:
-        """A table of variables and their rules, under a caption that speaks of resets, is so many assignments."""
-        for block in self.prose.blocks:
-            heading = " ".join(block.cells[0]) if block.cells else ""
-            if block.cells and len(block.cells[0]) == 2 and self.values.cues.has("rule_heading", heading):
-                position = self.prose.position(block.id) or 0
-                for number, row in enumerate(block.cells[1:], 1):
-                    if len(row) == 2 and all(MATHS.fullmatch(cell) for cell in row):
-                        latex = "\\leftarrow ".join(cell.strip("$") for cell in row)
-                        equation = Equation(
-                            id=f"{block.id}-{number}",
-                            latex=latex,
-                            display=False,
-                            page=block.page,
-                            bbox=block.bbox,
-                            confidence=block.confidence,
-                        )
-                        yield position + number, equation
 
     def _read(self, equation: Equation, position: float) -> Iterator[Fact]:
         reading = read_latex(equation.latex, self.context)
@@ -174,6 +158,7 @@ class FactSheet:
             sides = [_in_si(side, unit) for side, unit in zip_longest(statement.sides, statement.units)]
             if statement.unit is None and statement.sides[-1].is_number:
                 sides[-1] = self._with_unit_from_prose(statement.sides[-1], position, equation)
+            sides = [side if side is None else with_labelled_terms(side) for side in sides]
             if sides[0] == _PREVIOUS:
                 sides[0] = self._last_subject
             elif equation.display:
@@ -249,6 +234,7 @@ def named(name: str, equations: list[Equation]) -> list[Equation]:
         labels = list(dict.fromkeys(e.label or e.id for e in equations if e.display))
         near = difflib.get_close_matches(wanted, labels, 8, 0.5) if len(labels) > 20 else labels
         raise UsageError(
-            f"the paper has no equation {name!r}. It has {', '.join(near or labels[:20]) or 'no displays'}; paper.json lists every id."
+            f"the paper has no equation {name!r}. "
+            f"It has {', '.join(near or labels[:20]) or 'no displays'}; paper.json lists every id."
         )
     return found

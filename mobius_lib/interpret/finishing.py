@@ -44,16 +44,17 @@ def finish(builder: Builder) -> None:
     }
     model.scenarios = builder.selection.scenarios(builder.taken, keys)
     _warn_of_unused(builder, settable)
-    for fact in dict.fromkeys(fact for fact in used_facts(builder) if fact.equation.confidence < DOUBTFUL):
-        reason = "some of its glyphs are uncertain; compare it with its crop"
-        builder.log(
-            EQUATIONS,
-            "model",
-            f"equation {fact.name} is read as {fact.statement.latex}",
-            reason,
-            fact.equation.confidence,
-            source=fact.source,
-        )
+    _log_doubts(builder)
+
+
+def _log_doubts(builder: Builder) -> None:
+    for fact in {id(fact.statement): fact for fact in used_facts(builder)}.values():
+        read_as = f"equation {fact.name} is read as {fact.statement.latex}"
+        if fact.equation.confidence < DOUBTFUL:
+            reason = "some of its glyphs are uncertain; compare it with its crop"
+            builder.log(EQUATIONS, "model", read_as, reason, fact.equation.confidence, source=fact.source)
+        for doubt in fact.statement.doubts:
+            builder.log(EQUATIONS, "model", f"equation {fact.name} is taken as printed", doubt, 0.4, source=fact.source)
 
 
 def set_names(model: Model) -> list[str]:
@@ -76,7 +77,7 @@ def _warn_of_unused(builder: Builder, settable: list[str]) -> None:
 def _infer_units(builder: Builder) -> None:
     """Give variables and axes the units that the equations force, and doubt a bare number that should have one."""
     model = builder.model
-    entries = [*model.parameters, *model.variables, *model.axes, *model.definitions]
+    entries = model.named()
     known = {
         entry.name: found for entry in entries if entry.unit and (found := units.dimension(entry.unit)) is not None
     }

@@ -86,9 +86,15 @@ def _axes(rule: Rule, reading: Reading, limited: list[str]) -> list[str]:
         return []
     if formals:
         return [name for name in formals if name in needs.bound][:2]
-    usual = [name for name in _USUAL_AXES if name in needs.missing]
     ranged = [
-        name for name in sorted(needs.parameters) if any(v.claim.relation == "range" for v in reading.values.of(name))
+        name
+        for name in sorted(needs.parameters - needs.given)
+        if any(v.claim.relation == "range" for v in reading.values.of(name))
+    ]
+    usual = [
+        name
+        for name in _USUAL_AXES
+        if name in needs.parameters - needs.given and (name in needs.missing or name in ranged)
     ]
     if usual[:1] == ["t"] or len(usual) > 2:
         usual = usual[:1]
@@ -126,7 +132,7 @@ def _candidate(group: list[Rule], axes: list[str], reading: Reading) -> Candidat
             for law in builder.model.laws
             for name in free_names(builder.resolve.expand(plain.from_text(law.rhs), True))
         }
-        for axis in axes:
+        for axis in sorted(axes, key=lambda name: name != "t"):
             if axis in used:
                 _add_axis(builder, axis)
 

@@ -42,13 +42,19 @@ def is_subscript(index: str, expression: sympy.Expr) -> bool:
     )
 
 
+def with_labelled_terms(side: sympy.Expr) -> sympy.Expr:
+    """Write out each sum over both signs, so that the symbols that it needs are in view."""
+    over_signs = [node for node in nodes(side, forms.total) if str(node.args[-1]) == "_pm"]
+    return side.xreplace({node: write_out(node) for node in over_signs})
+
+
 def write_out(node: sympy.Expr, count: int | None = None) -> sympy.Expr:
     """A sum or product over labelled symbols, term by term. `count` bodies stand in for limits that aren't given."""
     body, *limits = node.args
     excluded = []
-    if len(limits) == 2 and limits[1] == 1 and isinstance(limits[0], sympy.Symbol) and not count:
-        return node
-    if len(limits) == 3 and isinstance(limits[0], sympy.Symbol):
+    if len(limits) == 2 and str(limits[1]) == "_pm" and isinstance(limits[0], sympy.Symbol):
+        index, instances = limits[0], list(_SIGNS)
+    elif len(limits) == 3 and isinstance(limits[0], sympy.Symbol):
         index, low, high = limits
         high = sympy.Integer(count) if count and isinstance(high, sympy.Symbol) else high
         if not (low.is_Integer and high.is_Integer and high - low < MAX_TERMS and is_subscript(index.name, body)):

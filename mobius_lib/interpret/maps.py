@@ -96,7 +96,8 @@ def _candidate(run: list[Update], reading: Reading) -> Candidate:
     counter, names = run[0].counter, [update.variable for update in run]
     aliases = {f"{name}_{counter}": sympy.Symbol(name) for name in names}
     axis = sympy.Symbol(counter)
-    facts, upcoming = [], {}
+    facts: list[Fact] = []
+    upcoming: dict[str, sympy.Expr] = {}
     for update in run:
         changes = {}
         for node, (name, other, offset) in _steps(update.fact.rhs).items():

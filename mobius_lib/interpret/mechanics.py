@@ -23,13 +23,13 @@ def find(reading: Reading) -> Iterator[Candidate]:
         rules = [rule for spelling in (name, f"{name}_cal") for rule in reading.definitions.rules.get(spelling, [])]
         for rule in rules:
             fact = rule.fact
-            if fact and reading.may_lead(fact) and reading.cues.has(cue, reading.prose.around(fact.position, 900, 400)):
-                if not has_head(rule.expression, forms.total, forms.laplacian, forms.integral) and (
-                    system := derive(rule, reading)
-                ):
-                    candidate = system_candidate(system, reading)
-                    candidate.merits["its equations of motion had to be derived"] = -0.5
-                    yield candidate
+            if not fact or has_head(rule.expression, forms.total, forms.laplacian, forms.integral):
+                continue
+            is_named = reading.cues.has(cue, reading.prose.around(fact.position, 900, 400))
+            if is_named and reading.may_lead(fact) and (system := derive(rule, reading)):
+                candidate = system_candidate(system, reading)
+                candidate.merits["its equations of motion had to be derived"] = -0.5
+                yield candidate
 
 
 def _written_out(rule: Rule, reading: Reading) -> list[sympy.Expr]:

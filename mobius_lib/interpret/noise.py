@@ -10,6 +10,7 @@ from ..maths import forms
 from .builder import SYMBOLS, Builder
 from .candidates import Unusable
 from .facts import Fact
+from .rates import bare
 from .scope import Scope
 from .shapes import free_names, nodes
 
@@ -41,29 +42,42 @@ def _source(name: str, scope: Scope) -> NoiseSource | None:
                 return NoiseSource(
                     _white_strength(fact.rhs), f"page {fact.equation.page} gives its correlation", 0.95, fact
                 )
-        if (
-            fact.relation == "~"
-            and str(fact.lhs.args[0] if fact.lhs.func == forms.call else fact.lhs).partition("_")[0] == family
-        ):
-            if (
-                fact.rhs.func == forms.call
-                and len(fact.rhs.args) == 3
-                and str(fact.rhs.args[0]) == "N"
-                and fact.rhs.args[1] == 0
-            ):
-                spread = fact.rhs.args[2]
-                # N(0, sigma^2) gives the variance, and N(0, sigma) is as commonly the deviation.
-                return NoiseSource(
-                    spread if spread.is_Pow else spread**2, "it is drawn from a normal distribution", 0.9, fact
-                )
+        if str(bare(fact.lhs)).partition("_")[0] == family and (variance := _normal_variance(fact)) is not None:
+            return NoiseSource(variance, "it is drawn from a normal distribution", 0.9, fact)
+    label = re.sub(r"[tn]$", "", name.partition("_")[2]) if name != f"{family}_x" else "x"
     spellings = [
-        other for other in reading.prose.mentions if other == name or re.fullmatch(rf"{name}_[tn]|{family}_[ij]", other)
+        other
+        for other in reading.prose.mentions
+        if other == name or re.fullmatch(rf"{family}(_({label})?[tnij]?)?", other)
     ]
-    called = " ".join(phrase for other in spellings for phrase in reading.prose.descriptions(other, scope.anchor)[:3])
-    if reading.cues.has("noise", called) and not reading.cues.has("noise_size", called):
-        reason = f'the paper calls it "{reading.prose.describe(spellings[0], scope.anchor)}", and gives no strength, so it is 1'
-        return NoiseSource(sympy.Integer(1), reason, 0.6, is_uniform=reading.cues.has("uniform", called))
-    return None
+    phrases = [phrase for other in spellings for phrase in reading.prose.descriptions(other, scope.anchor)[:3]]
+    called = next((p for p in phrases if reading.cues.has("noise", p) and not reading.cues.has("noise_size", p)), None)
+    if called is None:
+        return None
+    is_uniform = reading.cues.has("uniform", " ".join(phrases))
+    if is_uniform or _has_a_coefficient(name, scope):
+        return NoiseSource(
+            sympy.Integer(1), f'the paper calls it "{called}", and scales it itself', 0.7, is_uniform=is_uniform
+        )
+    own = f"sigma_{label}".rstrip("_")
+    size = own if reading.given_for(own) or reading.values.of(own) else "sigma"
+    reason = f'the paper calls it "{called}" and gives no correlation, so {size} is taken as its standard deviation'
+    return NoiseSource(sympy.Symbol(size) ** 2, reason, 0.6)
+
+
+def _normal_variance(fact: Fact) -> sympy.Expr | None:
+    """N(0, sigma^2) gives the variance, and N(0, sigma) is as commonly the deviation."""
+    drawn = list(fact.rhs.args) if fact.relation == "~" and fact.rhs.func == forms.call else []
+    if len(drawn) != 3 or str(drawn[0]) not in ("N", "N_cal") or drawn[1] != 0:
+        return None
+    return drawn[2] if drawn[2].is_Pow else drawn[2] ** 2
+
+
+def _has_a_coefficient(name: str, scope: Scope) -> bool:
+    """Whether a constant that appears nowhere else multiplies the noise, as in sigma*xi or sqrt(2 D)*xi."""
+    terms = [term for fact in scope.core for side in (fact.lhs, fact.rhs) for term in sympy.Add.make_args(side)]
+    noisy = [term for term in terms if name in free_names(term)]
+    return not noisy or any(set(free_names(term)) - scope.bound - {name} for term in noisy)
 
 
 def _white_strength(correlation: sympy.Expr) -> sympy.Expr | None:

@@ -15,7 +15,7 @@ from .noise import find_noises
 from .rates import Rate, bare, find_rates
 from .reading import Reading
 from .scope import NEAR, Scope
-from .shapes import nodes, start_key
+from .shapes import free_names, is_linear, nodes, start_key
 
 System = dict[str, Rate]
 """Each variable, and the equation that is solved for it."""
@@ -84,6 +84,8 @@ def _grown(run: System, rates: list[Rate], reading: Reading) -> System:
             if name in wanted and order == rate.orders[0][1] and not reading.given_for(name)
             if _varies(name, rate, system, needs.parameters, differentiated, abs(rate.fact.position - anchor), reading)
         ]
+        if not options:
+            options = [(0, rate.orders[0][0], rate) for rate in rates if _follows(rate, system, axis, anchor, reading)]
         if not options and (implied := _implied_link(system, needs.missing, axis, reading)):
             options = [(0, *implied)]
         if not options:
@@ -105,8 +107,27 @@ def _varies(
     if rate.is_link and rate.names & set(system):
         return True
     if name not in parameters:
-        return is_started and distance < NEAR
+        return (
+            is_started
+            and distance < NEAR
+            and not any(
+                rule.cost < 0.3
+                and set(free_names(rule.expression)) & set(system)
+                and not rule.expression.has(forms.diff)
+                for rule in reading.definitions.of(name)
+            )
+        )
     return distance < (3 * NEAR if is_started or name in differentiated or not reading.values.of(name) else NEAR / 4)
+
+
+def _follows(rate: Rate, system: System, axis: str, anchor: float, reading: Reading) -> bool:
+    """Whether it is v = dx/dt for a velocity of the system, so that the position comes along."""
+    name, order = rate.orders[0]
+    is_new = name not in system and not reading.given_for(name) and all(rate is not other for other in system.values())
+    moves = len(rate.names & set(system)) == 1 and order == 1 and not rate.links
+    return (
+        rate.is_link and is_new and moves and rate.axis == axis == "t" and abs(rate.fact.position - anchor) < NEAR / 4
+    )
 
 
 def _implied_link(system: System, missing: frozenset[str], axis: str, reading: Reading) -> tuple[str, Rate] | None:
@@ -142,13 +163,17 @@ def system_candidate(system: System, reading: Reading) -> Candidate:
         build_evolution(builder, noises, implied)
 
     candidate = Candidate("sde" if noises else "ode", scope, names, [axis], partial(build, links=links))
+    candidate.needs |= scope.survey(noise.strength for noise in noises.values() if noise.strength is not None)
     candidate.settable = {"t_start", "t_end", *(f"{name}_0" for name in names)}
+    _forgive_common_factors(candidate)
+    if not all(is_linear(_at_large(fact.lhs - fact.rhs), set(map(sympy.Symbol, names))) for fact in facts):
+        candidate.merits["it is nonlinear, so it needs a simulation"] = 0.6
     if links:
         candidate.merits["it has a derivative only through another equation"] = -1.0
     if all(rate.is_link for rate in system.values()) and len(system) == 1:
         candidate.merits["it only names a derivative"] = -6.0
     if not _drivers(candidate, system) & set(names):
-        candidate.merits["its rates don't depend on its variables"] = -3.5
+        candidate.merits["its rates don't depend on its variables"] = -4.5
         if all(any(rule.formals for rule in reading.definitions.of(name)) for name in names):
             candidate.merits["it is the derivative of a function that the paper gives"] = -5.0
     marks = {mark for fact in facts for node in nodes(fact.lhs - fact.rhs, forms.diff) for mark in node.args[1:]}
@@ -159,6 +184,25 @@ def system_candidate(system: System, reading: Reading) -> Candidate:
     if any(fact.relation == "~" for fact in facts):
         candidate.merits["it is only approximate"] = -1.0
     return candidate
+
+
+def _at_large(expression: sympy.Expr) -> sympy.Expr:
+    return expression.xreplace({node: bare(node) for node in nodes(expression, forms.call)})
+
+
+def _forgive_common_factors(candidate: Candidate) -> None:
+    """The m of m x'' = -m g needs no value."""
+    needs = candidate.needs
+    if needs.missing:
+        terms = [sympy.Add.make_args(fact.lhs) + sympy.Add.make_args(fact.rhs) for fact in candidate.scope.core]
+        cancelled = {name for name in needs.missing if all(_divides_alike(sympy.Symbol(name), row) for row in terms)}
+        if all(name in free_names(sympy.Tuple(*sum(terms, ()))) for name in cancelled):
+            candidate.needs = replace(needs, missing=needs.missing - cancelled, parameters=needs.parameters - cancelled)
+
+
+def _divides_alike(symbol: sympy.Symbol, terms: tuple[sympy.Expr, ...]) -> bool:
+    parts = {term.as_independent(symbol, as_Add=False)[1] for term in terms if term != 0}
+    return len(parts) == 1 and parts.pop().free_symbols <= {symbol}
 
 
 def _drivers(candidate: Candidate, system: System) -> set[str]:

@@ -16,13 +16,16 @@ _STOP = re.compile(_ABBREVIATION + r"[.!?](?=\s)|[。！？]")
 _LEAD = re.compile(
     r"\$\s*([^=$]{1,40}?)(?:\((?:[a-zA-Z,\s]|\\[a-z]+)+\))?\s*(?:(?:=|\\approx|\\equiv|\\simeq)[^$]*)?[,.]?\$"
 )
+_ARTICLE = r"(?:the |an? |l[ae] |l['’]|el |il |o |d(?:ie|er|as) )"
+_LISTED = r"(?:, | and |, and )\$[^$=]{1,20}\$"
 _IS = re.compile(
-    r"\s*,?\s*(?:(?:is|are|being|be|denotes?|represents?|stands for|ist|es|est|é|è|:)\s+(?:the |an? )?|the |an? )"
+    rf"(?:(?:{_LISTED})+(?= (?:are|denote|represent) ))?\s*,?\s*"
+    rf"(?:(?:is|are|being|be|denotes?|represents?|stands for|ist|es|est|é|è|:)\s+{_ARTICLE}?|{_ARTICLE})"
     r"([^\W\d][\w' -]{2,60})"
 )
 _FILLER = re.compile(
     r"\b(?:where|with|and|or|for|to|by|in|at|on|is|are|was|were|be|has|have|we|if|when|as|that|which|from|than|then|so"
-    r"|the|an?|its|their|of|use[sd]?|take|set|let|here|while|under|between|obeys?)\b",
+    r"|the|an?|its|their|of|use[sd]?|take|set|let|here|while|under|between|obeys?|y|e|et|und|mit|con|com|avec|donde|onde|où|wobei|la|el|le|die|der|das)\b",
     re.I,
 )
 _IN_FLOW = ("paragraph", "display")
@@ -135,10 +138,15 @@ class Prose:
         found = []
         for start, end in self.mentions.get(name, []):
             if after := _IS.match(self.text, end):
-                phrase = re.split(r"\b(?:and|or|which|that|with|where|while|in|at|is|given|for)\b", after[1])[0]
-                found.append((abs(start - near), phrase.strip()))
+                phrase = re.split(
+                    r"\b(?:and|or|which|that|with|where|while|in|at|is|given|for|y|e|et|und)\b", after[1]
+                )[0]
+                # "a and b are the lengths" describes both; "a and b are the mass and the length" is left alone.
+                if not re.search(r"\bare\b", after[0]) or re.search(r"[^s]s\b|masses", phrase):
+                    found.append((abs(start - near), phrase.strip()))
             before = re.search(
-                r"((?:[^\W\d][\w'-]* ){0,3}[^\W\d][\w'-]*)[ ,(]*$", self.text[max(0, start - 60) : start]
+                r"((?:[^\W\d][\w'-]* ){0,3}[^\W\d][\w'-]*)[ ,(]*$",
+                re.sub(r"(?:\$[^$=]{1,20}\$(?:, | and |, and ))+$", "", self.text[max(0, start - 90) : start]),
             )
             if before:
                 found.append((abs(start - near) + 500, _FILLER.split(before[1])[-1].strip()))

@@ -17,6 +17,9 @@ _FIELD_HEADS = (
 _TIMES = ("t", "tau", "t_prime", "t_bar", "t_tilde", "t_star")
 
 
+BESIDE = 600
+
+
 @dataclass(frozen=True, eq=False)
 class Rate:
     fact: Fact
@@ -112,9 +115,19 @@ def rate_of(fact: Fact, reading: Reading, differentiated: set[str]) -> Rate | No
                 del orders[str(head)]
     if not orders or across & set(orders) or axis in orders:
         return None
+    if any(_is_placed_by(name, set(orders), reading) for name in orders) and len(fact.lhs.free_symbols - marks) == 1:
+        return None
     on_the_left = {name for node in nodes(fact.lhs, forms.diff) for name in free_names(node.args[0])}
     ranked = sorted(orders.items(), key=lambda item: (-item[1], item[0] not in on_the_left, item[0]))
     return Rate(fact, axis, tuple(ranked))
+
+
+def _is_placed_by(name: str, others: set[str], reading: Reading) -> bool:
+    """Whether the paper has x = L sin(theta), so that a formula for x' in theta' is mere kinematics."""
+    rules = [
+        rule for rule in reading.definitions.of(name) if rule.cost < 0.3 and rule.expression.has(sympy.sin, sympy.cos)
+    ]
+    return any(set(free_names(rule.expression)) & others - {name} for rule in rules)
 
 
 def _unknowns(body: sympy.Expr, axis: str, reading: Reading, differentiated: set[str]) -> list[str]:
@@ -152,8 +165,14 @@ def _axis(fact: Fact, derivatives: tuple[sympy.Expr, ...], reading: Reading) -> 
         return "t" if "t" in present else next((n for n in _TIMES if n in free and (n != "tau" or n in arguments)), "t")
     limited = [key.rpartition("_")[0] for key in reading.given if key.endswith(("_start", "_end"))]
     usual = ["t", "x", "r", "z", "xi", "tau", "s", "eta"]
-    guesses = [name for name in arguments if name in usual] + [n for n in usual[:5] if n in free] + limited
-    return next((name for name in guesses if name not in bodies), "t" if "t" not in bodies else "x")
+    divisors = {str(power.base) for power in (fact.lhs - fact.rhs).atoms(sympy.Pow) if power.exp.is_negative}
+    guesses = [name for name in arguments if name in usual] + [name for name in limited if name in present]
+    guesses += [name for name in usual if name in free and (name in ("t", "x") or name in divisors)] + limited
+    beside = [other for other in reading.facts if abs(other.position - fact.position) < BESIDE]
+    varying = {
+        str(bare(node.args[0])) for other in beside for node in nodes(sympy.Tuple(other.lhs, other.rhs), forms.diff)
+    }
+    return next((name for name in guesses if name not in varying), "t" if "t" not in bodies else "x")
 
 
 def _through_links(reading: Reading, differentiated: set[str]) -> Iterator[Rate]:

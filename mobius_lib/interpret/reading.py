@@ -14,6 +14,7 @@ from ..maths import forms
 from ..maths.names import latex_name
 from ..prompts import Skill
 from .bodies import with_instances
+from .columns import with_rows
 from .cues import Cues
 from .definitions import Definitions
 from .facts import Fact, FactSheet
@@ -24,7 +25,6 @@ from .shapes import free_names, nodes
 from .standard import Standard, standard_constant
 from .values import Values, spelling_key
 from .vectors import with_components
-
 
 _BESSEL = {"J": sympy.besselj, "Y": sympy.bessely, "I": sympy.besseli, "K": sympy.besselk}
 
@@ -40,7 +40,7 @@ class Reading:
         """As printed, in reading order."""
         uses_i = any("i" in free_names(fact.rhs) for fact in self.printed if fact.equation.display)
         self.given: dict[str, Given] = read_given(options.values, uses_i and not self._has_imaginary_unit())
-        self.facts: list[Fact] = with_components(with_instances(self.printed, self), self)
+        self.facts: list[Fact] = with_components(with_instances(with_rows(self.printed), self), self)
         """With each vector equation as its components, and each indexed one as its instances."""
         self.definitions = Definitions(self.facts)
         self._refuse_unknown_symbols()

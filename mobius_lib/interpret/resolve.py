@@ -141,17 +141,18 @@ class Resolver:
 
     def _derivative(self, node: sympy.Expr, fixed: frozenset[str]) -> sympy.Expr:
         axes = {axis for axes in self.depends.values() for axis in axes} | {self.axis}
-        along, by = [], []
+        along: list[sympy.Expr] = []
+        by: list[sympy.Expr] = []
         for mark in node.args[1:]:
             if mark in (forms.DOT, forms.PRIME):
                 if self.axis is None:
                     raise Unusable("it has a dot or a prime, with no axis to differentiate along")
                 mark = sympy.Symbol(self.axis)
             (along if str(mark) in axes else by).append(mark)
-        if by and (stated := self.scope.reading.stated_derivative(node, self.scope.core)):
-            if not self.scope.survey([node.args[0]]).rules:
-                self.rules.setdefault(str(node), Rule(str(node), (), stated.rhs, stated))
-                return self(stated.rhs, fixed)
+        is_undefined = by and not self.scope.survey([node.args[0]]).rules
+        if is_undefined and (stated := self.scope.reading.stated_derivative(node, self.scope.core)):
+            self.rules.setdefault(str(node), Rule(str(node), (), stated.rhs, stated))
+            return self(stated.rhs, fixed)
         body = self.expand(self._walk(node.args[0], fixed))
         if sympy.count_ops(body) > MAX_SIZE:
             raise Unusable("its definitions are too large to differentiate")

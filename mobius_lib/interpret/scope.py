@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import sympy
 
@@ -10,7 +10,7 @@ from ..maths import forms
 from .definitions import Rule
 from .facts import Fact
 from .reading import Reading
-from .shapes import BINDERS, free_names, has_head, nodes, rename
+from .shapes import free_names, has_head, nodes, rename
 
 NEAR = 3500
 """Characters: about a page."""
@@ -94,8 +94,7 @@ class Scope:
             by_user = self._follow(Rule(name, given.arguments, given.value, None))
             if by_user is None:
                 raise reading.circular(given)
-            return Meaning(by_user.rule, *(getattr(by_user, part) for part in ("bound", "parameters", "missing")),
-                           by_user.given | {given.key}, by_user.rules)  # fmt: skip
+            return replace(by_user, given=by_user.given | {given.key})
         if reading.special_function(name):
             return Meaning()
         stated = reading.values.of(name, self.bound) or reading.values.by_description(name, self.anchor)
@@ -126,9 +125,9 @@ class Scope:
             return None
         if has_head(expression, forms.diff) and not self.allows_derivatives:
             return None
-        if any(len(node.args) != 4 for head in BINDERS for node in nodes(expression, head)) and rule.fact:
-            if not self.reading.is_chosen(rule.fact) and has_head(expression, forms.integral):
-                return None
+        is_indefinite = any(len(node.args) != 4 for node in nodes(expression, forms.integral))
+        if is_indefinite and rule.fact and not self.reading.is_chosen(rule.fact):
+            return None
         below = self.survey([expression], formals)
         if any(other.name == rule.name or (other.fact and other.fact is rule.fact) for other in below.rules):
             return None
@@ -145,8 +144,10 @@ class Scope:
         assert meaning.rule
         return (
             self._remoteness(meaning.rule)
-            + 1.5 * len(meaning.missing)
+            + 2 * math.log1p(len(meaning.missing))
             - 2.5 * len(meaning.given)
+            # Of two formulae, the one that holds all along the axis is safer than its special case.
+            - 2.0 * (bool(meaning.bound) and not self.allows_derivatives)
             + 0.1 * len(meaning.rules)
         )
 
@@ -180,4 +181,6 @@ class Scope:
         )
         if introduced + NEAR / 4 < distance:
             return False
-        return distance < NEAR and (rule.fact.equation.display or bool(meaning.given))
+        wanted_anyway = {name for fact in self.core for side in (fact.lhs, fact.rhs) for name in free_names(side)}
+        shares_its_needs = meaning.missing & wanted_anyway and len(meaning.missing - wanted_anyway) <= 1
+        return distance < NEAR and (rule.fact.equation.display or bool(meaning.given or shares_its_needs))

@@ -62,7 +62,11 @@ def _values(builder: Builder, axis: str, side: str, is_time: bool) -> tuple[list
         and value.claim.relation in ("=", "~")
         and value.claim.symbol not in builder.candidate.needs.parameters
         and axis in ("t", "tau")
-        and (_is_duration(value) or value.claim.symbol == "T")
+        and (
+            _is_duration(value)
+            or value.claim.symbol == "T"
+            or cues.has("time_units", prose.around(value.position, 0, 25))
+        )
         and (
             cues.has("run_length", prose.lead_in(value.position, 100)) or cues.has("total_time", value.claim.name or "")
         )

@@ -61,7 +61,8 @@ def _interpreted(candidate: Candidate, ranked: list[Candidate], refused: dict[Ca
         outcome="needs-input" if builder.missing else "ready",
         reason=_request(builder) if builder.missing else f"{_summary(candidate)}, from {_cited(equations)}",
         family=builder.model.family, equations=equations, candidates=others, missing=builder.missing,
-        warnings=[*builder.warnings, *_unused_equations(builder)], archetype_advisory=advise_archetype(builder, domains),
+        warnings=[*builder.warnings, *_unused_equations(builder)],
+        archetype_advisory=advise_archetype(builder, domains),
         entries=builder.choices,
     )  # fmt: skip
     return Output([physics, log, builder.model])
@@ -151,18 +152,21 @@ def _without_model(reading: Reading, ranked: list[Candidate], refused: dict[Cand
         reason = f"The model is {_cited(_names(blocking))}, but {refused[blocking]}."
     elif unread:
         name = unread[0].label or unread[0].id
-        reason = f"Equation {name} can't be read: {sheet.unread[unread[0].id]}. Give its LaTeX under `replace` in the correction file."
+        reason = f"Equation {name} can't be read: {sheet.unread[unread[0].id]}. "
+        reason += "Give its LaTeX under `replace` in the correction file."
     elif refused:
         first, why = next(iter(refused.items()))
         reason = f"The likeliest model is {_cited(_names(first))}, but {why}."
     elif sheet.chosen:
-        reason = "Those equations give no rate, step or formula along an axis. Name the axis with --set x_start=0 --set x_end=1, or choose others."
+        reason = "Those equations give no rate, step or formula along an axis. "
+        reason += "Name the axis with --set x_start=0 --set x_end=1, or choose others."
     elif any(equation.origin == "ocr" for equation in sheet.equations):
-        reason = "The equations come from a scan, and are compiled only if you confirm them with --equations or the correction file."
+        reason = "The equations come from a scan. Confirm them with --equations, or retype them in the correction file."
     elif not any(equation.display for equation in sheet.equations):
         reason = "The paper displays no equations."
     else:
-        reason = "No equation gives a rate, a step or a formula along an axis. To draw one, pass --equations and the axis's limits."
+        reason = "No equation gives a rate, a step or a formula along an axis. "
+        reason += "To draw one, pass --equations and the axis's limits."
     log = InterpretationLog(
         outcome="unsupported" if blocking or unread else "no-model", reason=reason,
         family=blocking.family if blocking else None, equations=_names(blocking) if blocking else [],

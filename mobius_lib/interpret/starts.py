@@ -2,19 +2,17 @@
 
 import sympy
 
-from .. import units
 from ..artifacts.model import Start, Variable
 from ..maths import forms, plain
 from .builder import CONDITIONS, Builder, Stated
 from .facts import Fact
 from .rates import bare
 from .shapes import free_names, nodes, start_key
+from .start_hints import hinted_start, is_angle
 from .values import Value
 
 _INITIAL_MARKS = ("0", "o", "i", "init", "ini", "initial", "start", "c")
-_PER_SECOND = {(0, 0, -1, 0, 0, 0, 0), (1, 0, -1, 0, 0, 0, 0)}
-_EXCURSIONS = {(0, 0, 0, 0, 0, 0, 0), (1, 0, 0, 0, 0, 0, 0)}
-DEFAULT_ANGLE = "0.1"
+SMALL_START = "0.1"
 Found = dict[tuple[str, int], Stated | None]
 
 
@@ -67,11 +65,7 @@ def _stated(builder: Builder, variable: Variable, order: int, found: Found) -> S
         return builder.from_fact(key, *formula)
     if stated := builder.from_user(*marked, rivals=values) or builder.from_paper(key, values, CONDITIONS, doubt):
         return stated
-    if _is_velocity(builder, variable, order) and (rest := _said_at_rest(builder)) is not None:
-        source = builder.reading.prose.source(rest)
-        builder.log(CONDITIONS, key, f"{key} = 0", "the paper starts it from rest", 0.95, "paper", source)
-        return Stated("0", "paper", source)
-    return builder.from_paper(key, _described(builder, variable, order), CONDITIONS, 0.25)
+    return hinted_start(builder, variable, order)
 
 
 def _values(builder: Builder, variable: Variable, names: list[tuple[str, int]]) -> tuple[list[Value], float]:
@@ -163,88 +157,32 @@ def _initial_target(side: sympy.Expr) -> tuple[str, int] | None:
     return (body.name, order) if isinstance(body, sympy.Symbol) else None
 
 
-def _is_velocity(builder: Builder, variable: Variable, order: int) -> bool:
-    if order:
-        return order == 1
-    is_a_rate = any(law.rhs == variable.name for law in builder.model.laws)
-    return is_a_rate or builder.reading.is_called(variable.name, "velocity", builder.scope.anchor)
-
-
-def _said_at_rest(builder: Builder) -> int | None:
-    reading = builder.reading
-    places = [match.start() for match in reading.cues.pattern("at_rest").finditer(reading.prose.words)]
-    return min(places, key=builder.scope.distance, default=None)
-
-
-def _described(builder: Builder, variable: Variable, order: int) -> list[Value]:
-    """Numbers with no symbol, as in "released from an angle of 20 degrees", where only one variable could be meant."""
-    reading = builder.reading
-    moving = [other for other in builder.model.variables if not _is_velocity(builder, other, 0)]
-    is_velocity = _is_velocity(builder, variable, order)
-    if len(moving) > 1 or (order == 0 and variable.order < 2 and len(builder.model.variables) == 1 and not is_velocity):
-        return []
-    found = []
-    for value in reading.values.all:
-        lead_in = reading.prose.lead_in(value.position, 90)
-        if (
-            value.claim.symbol
-            or not value.has_unit
-            or value.claim.relation != "="
-            or not reading.cues.has("start", lead_in)
-        ):
-            continue
-        dimension = units.dimension(value.claim.unit_ucum)
-        if is_velocity:
-            fits = dimension in _PER_SECOND and reading.cues.has("velocity", lead_in[-45:])
-        else:
-            is_angle = dimension == (0,) * 7 and value.claim.unit_ucum in ("deg", "rad")
-            fits = (
-                dimension in _EXCURSIONS
-                and is_angle == _is_angle(builder, variable)
-                and reading.cues.has("excursion", lead_in[-45:])
-            )
-        if fits:
-            found.append(value)
-    return found
-
-
-def _is_angle(builder: Builder, variable: Variable) -> bool:
-    symbol = sympy.Symbol(variable.name)
-    in_a_sine = any(plain.from_text(law.rhs).has(sympy.sin(symbol)) for law in builder.model.laws)
-    return in_a_sine or builder.reading.is_called(variable.name, "angle", builder.scope.anchor)
-
-
 def _default(builder: Builder, variable: Variable, order: int, found: Found) -> Stated:
-    key = start_key(variable.name, order)
-    if (scale := _orbit_scale(builder, variable, order)) is not None:
-        return scale
-    has_position = order > 0 or any(law.rhs == variable.name for law in builder.model.laws)
-    if has_position:
+    key, model = start_key(variable.name, order), builder.model
+    if order > 0 or any(law.rhs == variable.name for law in model.laws):
         return builder.by_default(key, "0", "the paper gives no initial rate, so it starts from rest", 0.5)
-    feeds_back = any(
-        variable.name in free_names(builder.resolve.expand(plain.from_text(law.rhs))) for law in builder.model.laws
-    )
-    is_pushed = (rate := found.get((variable.name, 1))) is not None and rate.text != "0"
-    is_component = variable.name.endswith(("_y", "_z")) and found.get((variable.name[:-1] + "x", 0)) is not None
-    own_rate = next(
-        builder.resolve.expand(plain.from_text(law.rhs))
-        for law, other in zip(builder.model.laws, builder.model.variables, strict=True)
-        if other is variable
-    )
-    is_driven = variable.name not in free_names(own_rate) and any(
-        s and s.origin != "default" and s.text != "0" for s in found.values()
-    )
-    if not feeds_back or is_driven or is_component or (is_pushed and len(builder.model.variables) == 1):
+    rates = {
+        other.name: builder.resolve.expand(plain.from_text(law.rhs))
+        for other, law in zip(model.variables, model.laws, strict=True)
+    }
+    others = [stated for stated in found.values() if stated and stated.text != "0"]
+    is_pushed = len(model.variables) == 1 and bool(others)
+    accumulates = variable.name not in free_names(rates[variable.name]) and any(s.origin != "default" for s in others)
+    is_second_axis = variable.name.endswith(("_y", "_z")) and found.get((variable.name[:-1] + "x", 0)) is not None
+    feeds_back = any(variable.name in free_names(rate) for rate in rates.values())
+    if is_pushed or accumulates or is_second_axis or not feeds_back or _leaves_the_origin(rates):
         return builder.by_default(key, "0", "the paper gives no start, so it starts at the origin")
-    value = DEFAULT_ANGLE if _is_angle(builder, variable) or builder.model.family == "map" else "1"
+    value = SMALL_START if is_angle(builder, variable) or model.family == "map" else "1"
     return builder.by_default(key, value, "the paper gives no start; this one is off zero, so that something moves")
 
 
-def _orbit_scale(builder: Builder, variable: Variable, order: int) -> Stated | None:
-    """Where only a distance and a speed are given, a body starts on the x axis, moving along y."""
-    if variable.order != 2 or variable.name[-2:] != ("_x", "_y")[order]:
-        return None
-    lengths = [name for name in (variable.name[:-2], "r") if name in builder.resolve.definitions]
-    symbols = ["v_0", "v"] if order else [*lengths, *(f"{name}_0" for name in lengths)]
-    values = [value for name in symbols for value in builder.reading.values.of(name) if value.claim.relation == "="]
-    return builder.from_paper(start_key(variable.name, order), values, CONDITIONS, 0.45) if lengths else None
+def _leaves_the_origin(rates: dict[str, sympy.Expr]) -> bool:
+    """Whether something drives the system away from a state of all zeros."""
+    state = [*map(sympy.Symbol, rates), *(node for rate in rates.values() for node in nodes(rate, forms.diff))]
+    try:
+        at_origin = [rate.xreplace(dict.fromkeys(state, sympy.Integer(0))) for rate in rates.values()]
+    except TypeError:
+        return False
+    return any(rate != 0 for rate in at_origin) and not any(
+        rate.has(sympy.nan, sympy.zoo, sympy.oo) for rate in at_origin
+    )

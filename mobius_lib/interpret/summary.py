@@ -2,17 +2,34 @@
 
 import sympy
 
-from ..artifacts.physics import BoundaryCondition, Constant, GoverningEquation, InitialCondition, Physics, SymbolUse
+from ..artifacts.model import Axis, Definition, Named, Parameter, Variable
+from ..artifacts.physics import (
+    BoundaryCondition,
+    Constant,
+    GoverningEquation,
+    InitialCondition,
+    Physics,
+    Role,
+    SymbolUse,
+)
 from ..maths import plain
 from .builder import Builder
 from .regime import find_approximations, find_regime
 from .shapes import free_names
+
+_ROLES: dict[type[Named], Role] = {
+    Axis: "independent",
+    Variable: "dependent",
+    Parameter: "constant",
+    Definition: "defined",
+}
 
 
 def physics_of(builder: Builder, domains: list[str]) -> Physics:
     model = builder.model
     axes = {axis.name: axis for axis in model.axes}
     time = model.axis("time") or model.axis("index")
+    start_time = time.start if time else "0"
     return Physics(
         governing_equations=_governing(builder, domains),
         boundary_conditions=[
@@ -23,7 +40,7 @@ def physics_of(builder: Builder, domains: list[str]) -> Physics:
             for boundary in model.boundaries
         ],
         initial_conditions=[
-            InitialCondition(variable=start.variable + "'" * start.order, expression=start.value, t0=time.start if time else "0")
+            InitialCondition(variable=start.variable + "'" * start.order, expression=start.value, t0=start_time)
             for start in model.starts
         ],
         constants=_constants(builder),
@@ -34,14 +51,10 @@ def physics_of(builder: Builder, domains: list[str]) -> Physics:
 
 def _governing(builder: Builder, domains: list[str]) -> list[GoverningEquation]:
     model = builder.model
-    uses = {
-        entry.name: SymbolUse(symbol=entry.name, role=role, unit=entry.unit, description=entry.description)
-        for role, entries in (
-            ("constant", model.parameters), ("defined", model.definitions), ("dependent", model.variables),
-            ("independent", model.axes),
-        )
-        for entry in entries
-    } | {noise.name: SymbolUse(symbol=noise.name, role="noise") for noise in model.noises}  # fmt: skip
+    uses = {noise.name: SymbolUse(symbol=noise.name, role="noise") for noise in model.noises}
+    for entry in reversed(model.named()):
+        role = _ROLES[type(entry)]
+        uses[entry.name] = SymbolUse(symbol=entry.name, role=role, unit=entry.unit, description=entry.description)
     equations = []
     for printed in model.printed:
         rows = [other for other in model.printed if other.equation_id == printed.equation_id]
@@ -65,7 +78,8 @@ def _constants(builder: Builder) -> list[Constant]:
             constants.append(
                 Constant(
                     symbol=parameter.name, value=printed, unit=parameter.unit_printed or parameter.unit or "1",
-                    value_si=parameter.value, unit_si=parameter.unit or "1", source=parameter.origin, evidence=parameter.source,
+                    value_si=parameter.value, unit_si=parameter.unit or "1", source=parameter.origin,
+                    evidence=parameter.source,
                 )
             )  # fmt: skip
     values = model.values()

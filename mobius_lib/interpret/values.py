@@ -4,7 +4,7 @@ import math
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from operator import itemgetter
 
@@ -17,7 +17,7 @@ from .prose import Prose
 
 DUMMY_INDICES = ("i", "j", "k")
 MAX_SCENARIOS = 12
-_TYPE_WEIGHT = {"parameter": 0.0, "measurement": -0.5, "result": -1.0}
+_TYPE_WEIGHT = {"parameter": 0.0, "measurement": -0.5, "result": -1.0, "cited": -3.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,9 @@ class Values:
             if position is None:
                 continue
             self._placed.append((position, claim))
-            if claim.claim_type == "cited":
+            if claim.claim_type == "cited" and not cues.has(
+                "adopts_too", prose.text[prose.sentence_span(position)[0] : prose.sentence_span(position)[1] + 80]
+            ):
                 self.cited[claim.symbol or ""].append(claim)
                 continue
             block = prose.block(position)
@@ -99,7 +101,7 @@ class Values:
         # A zero is most often a limiting case in passing.
         return weight - 0.4 * (claim.value == 0 and claim.relation != "range") - (claim.confidence < 0.6)
 
-    def of(self, name: str, rivals: Iterable[str] = ()) -> list[Value]:
+    def of(self, name: str, rivals: Container[str | None] = ()) -> list[Value]:
         """A symbol's values. Another spelling counts unless it is one of `rivals`, a symbol in its own right."""
         if found := self._exact.get(name):
             return found
@@ -117,7 +119,8 @@ class Values:
             value
             for value in self.all
             if called and value.claim.symbol is None and value.has_unit and value.claim.relation in ("=", "~")
-            if value.claim.claim_type != "result" and _name_one_thing(called, _content_words(value.claim.name or ""))
+            if value.claim.claim_type != "result"
+            and _name_one_thing(called, _content_words(f"{value.claim.name or ''} of {value.claim.owner or ''}"))
         ]
         others = (other for other in self.prose.mentions if other != name and not self.of(other)) if found else ()
         if any(
@@ -159,6 +162,9 @@ class Selection:
         offset = value.position - self.anchor
         distance = math.log1p(offset / 4000) if offset >= 0 else 1.3 * math.log1p(-offset / 2500)
         company = max(len(self._members.get(value.group, ())), 1)
+        if company == 1:
+            # In "a = 1 and b = 0, 2", each value of b keeps company with a.
+            company = max(len(self._members.get((value.group[0], 0), ())), 1)
         repeats = sum(other.si == value.si for other in self.values.of(value.claim.symbol or "")) or 1
         favour = 1.6 * math.log2(company) + 0.5 * math.log2(min(repeats, 8)) - 2.0 * value.is_in_passing
         return value.weight + favour - distance - 0.05 * value.group[1]

@@ -11,6 +11,12 @@ cues:
     anfang, anfäng, losgelassen, inicial, inizial, départ, lâché, suelta, 初始, начальн]
   at_rest: [from rest, at rest, '(zero|no|without( any)?|vanishing) initial (angular )?(velocit|speed)', 'without (a )?push',
     initially (stationary|motionless), aus der ruhe, in ruhe, reposo, repouso, 'repos\b', sans vitesse, da ferm, quiete, 静止, покоя]
+  at_origin: ['(start|begin|launch|releas)\w* (\w+ )?(at|from) the origin']
+  launch: [launch, thrown, fired, projectile, lanz, lanç, lancé, abwurf]
+  # Beside a value credited to others: this paper uses it too.
+  adopts_too: ['we (also |too |will |shall )?(adopt|keep|follow|retain|do the same)', 'we (also |too |will |shall )?(use|used|take|choose|chose) (here|too|them|these|those|the same|his|her|their)',
+    '(these|those|same) (\w+ )?(values|parameters) (\w+ ){0,2}(used|adopted|chosen)', 'which (are|is|were|we) (also )?(use|used|adopt)', (classic|standard|canonical|usual|original)\w* (\w+ )?(values|parameters|choice)]
+  time_units: [time units, units of time, zeiteinheiten, unidades de t]
   until: [until, up to, 'till\b', integrat, simulat, 'runs?\b', 'ran\b', follow, evolv, duration, total time, final time, time span,
     'bis\b', hasta, 'até\b', jusqu, fino a, durante, pendant]
   # Just before a duration: it is the length of the run.
