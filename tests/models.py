@@ -25,6 +25,8 @@ from mobius_lib.artifacts.options import Options
 from mobius_lib.artifacts.physics import InterpretationLog
 from mobius_lib.maths import forms
 from mobius_lib.maths.plain import from_text
+from mobius_lib.runner import Request, run_simulator
+from mobius_lib.solvers import compile_model
 
 MODELS = {}
 
@@ -236,6 +238,13 @@ def prism():
     values = {"A": 1.5046, "B": 4.2e-15, "alpha": 1.0471975512, "theta_1": 0.85}
     optics = Optics(elements=[glass], incidence_angle="theta_1")
     return build("rays", [axis("lambda", 4e-7, 7e-7, "sweep")], {}, values, names=["n", "delta"], optics=optics)
+
+
+def solve(model, overrides=None, **settings):
+    """The outcome of one run, unjudged."""
+    (outcome,) = run_simulator(compile_model(model).source.encode(), [Request(overrides or {}, settings)])
+    assert outcome.error is None, outcome.error
+    return outcome
 
 
 def simulated(model):

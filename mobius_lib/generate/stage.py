@@ -1,6 +1,8 @@
 """Writes `simulator.py`, and describes it as primitives."""
 
 import hashlib
+import json
+from typing import Any
 
 from ..artifacts.base import Output
 from ..artifacts.model import Model
@@ -8,6 +10,8 @@ from ..artifacts.options import Options
 from ..artifacts.run import Simulator
 from ..solvers import Unsupported, compile_model
 from .primitives import primitives
+
+_INCIDENTAL = {"source", "description", "latex", "printed", "related", "scenarios"}
 
 
 def run(model: Model | None, options: Options) -> Output:
@@ -32,4 +36,11 @@ def run(model: Model | None, options: Options) -> Output:
 
 
 def _identity(model: Model, source: bytes) -> str:
-    return hashlib.sha256(hashlib.sha256(model.to_bytes()).digest() + source).hexdigest()
+    """The same for one paper however its PDF was saved, since boxes and quotes are left out."""
+
+    def essence(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {key: essence(value) for key, value in part.items() if key not in _INCIDENTAL}
+        return list(map(essence, part)) if isinstance(part, list) else part
+
+    return hashlib.sha256(json.dumps(essence(model.canonical())).encode() + source).hexdigest()

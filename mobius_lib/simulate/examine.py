@@ -219,6 +219,8 @@ def _reservations(evidence: Evidence) -> Iterator[str]:
     if outcome.stop == "domain" and axis:
         where = f"{axis.name} = {outcome.arrays[axis.name][-1]:.6g}"
         yield f"It stops at {where}, beyond which the equations have no real solution."
+    if outcome.metrics.get("bound_states") == 0:
+        yield "No state is bound, so the levels depend on limits that the paper doesn't give."
     if _is_still(evidence):
         yield "The start is a rest point, so nothing moves."
     for name, values in _fields(evidence).items():

@@ -18,7 +18,7 @@ STURM_LIOUVILLE = Scheme(
     invariants=("orthonormality",),
     settings={"levels": 8, "points": 1000, "tolerance": 1e-4, "budget": 32_000},
 )
-SCHEMES = (STURM_LIOUVILLE,)
+SCHEMES = (STURM_LIOUVILLE, quantisation.ACTION)
 
 
 def emit(model: Model, script: Script) -> Scheme:

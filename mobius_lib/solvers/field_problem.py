@@ -175,7 +175,9 @@ class FieldProblem:
         fields = [sympy.Symbol(state) for state in self.states]
         zeros = dict.fromkeys([*fields, *(node for _, node, _ in self.terms)], sympy.S.Zero)
         factors = [factor for _, _, factor in self.terms] + [partial(r, field) for r in self.rates for field in fields]
-        unforced = all(rate.xreplace(zeros) == 0 and not rate.has(sympy.conjugate, sympy.re, sympy.im) for rate in self.rates)
+        unforced = all(
+            rate.xreplace(zeros) == 0 and not rate.has(sympy.conjugate, sympy.re, sympy.im) for rate in self.rates
+        )
         return unforced and all(map(self._is_constant, factors)) and not self._has_sponge()
 
     def _has_sponge(self) -> bool:

@@ -3,9 +3,11 @@
 import sympy
 
 from ..artifacts.model import Model
+from ..maths import forms
 from ..maths.plain import from_text
 from .boundaries import JUMPS
 from .family import Scheme, Unsupported
+from .printing import SWITCH
 from .script import Rewrite, Script
 from .system import System, first_order
 
@@ -17,8 +19,6 @@ ADAPTIVE = Scheme(
     settings={"rtol": 1e-9, "min_steps": 100, "budget": 40_000},
 )
 SCHEMES = (ADAPTIVE,)
-
-_soft_sign = sympy.Function("soft_sign")
 
 
 def emit(model: Model, script: Script) -> Scheme:
@@ -88,8 +88,8 @@ def write_events(system: System, script: Script) -> str:
 
 
 def _softening(system: System, script: Script) -> Rewrite:
-    """Rounds off sign(v), v/|v| and the step function of a state, so that dry friction can hold a body still."""
-    switches: dict[sympy.Expr, str] = {}
+    """Blends the branches of each choice that a state makes, so that dry friction can hold a body still."""
+    switches: dict[sympy.Expr, sympy.Symbol] = {}
     moving = {*system.states, *system.laws}
 
     def as_sign(product: sympy.Expr) -> sympy.Expr:
@@ -98,21 +98,32 @@ def _softening(system: System, script: Script) -> Rewrite:
                 product = product * size / size.args[0] * sympy.sign(size.args[0])
         return product
 
-    def soften(step: sympy.Expr) -> sympy.Expr:
-        if not script.needs(argument := step.args[0]) & moving:
-            return step
-        name = switches.setdefault(argument, f"switch_{len(switches) + 1}")
-        script.printer.stand_ins[_soft_sign(argument)] = f"{name}({script.printer.doprint(argument)})"
-        return _soft_sign(argument) if step.func == sympy.sign else (1 + _soft_sign(argument)) / 2
+    def switch(by: sympy.Expr, *values: sympy.Expr | float) -> sympy.Expr:
+        return SWITCH(switches.setdefault(by, sympy.Symbol(f"switch {len(switches) + 1}")), by, *values)
+
+    def soften(node: sympy.Expr) -> sympy.Expr:
+        if node.func != sympy.Piecewise:
+            values = (1, -1, 0) if node.func == sympy.sign else (1, 0, 0.5)
+            return switch(node.args[0], *values) if script.needs(node.args[0]) & moving else node
+        (value, test), *others = node.args
+        if not (others and hasattr(test, "gts") and script.needs(test) & moving):
+            return node
+        rest = sympy.Piecewise(*others)
+        rest = soften(rest) if rest.func == sympy.Piecewise else rest
+        return switch(test.gts - test.lts, value, rest, value if "=" in test.rel_op else rest)
 
     def rewrite(expression: sympy.Expr) -> sympy.Expr:
         expression = system.lower(expression).replace(lambda node: node.is_Mul, as_sign)
-        return expression.replace(lambda node: node.func in (sympy.sign, sympy.Heaviside), soften)
+        return expression.replace(lambda node: node.func in (sympy.sign, sympy.Heaviside, sympy.Piecewise), soften)
 
     if any(variable.is_complex for variable in system.model.variables):
         return system.lower
-    for expression in (*system.printed_rates, *(from_text(d.expression) for d in system.model.definitions)):
+    needed = script.needs(sympy.Tuple(*system.printed_rates))
+    bodies = [from_text(definition.expression) for name, definition in script.definitions.items() if name in needed]
+    if any(expression.has(forms.total, forms.integral) for expression in (*system.printed_rates, *bodies)):
+        return system.lower
+    for expression in (*system.printed_rates, *bodies):
         rewrite(expression)
-    for name in switches.values():
-        script.line(f"{name} = soft_sign()")
+    for symbol in switches.values():
+        script.line(f"{script.bind(symbol.name)} = soft_switch()")
     return rewrite

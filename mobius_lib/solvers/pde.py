@@ -13,7 +13,7 @@ from .field_problem import FieldProblem, read_problem
 from .script import Script
 from .system import derivatives_in
 
-_SETTINGS = {"points": 0, "tolerance": 4e-3, "budget": 1.5e8}
+_SETTINGS = {"points": 0, "tolerance": 4e-3, "budget": 2.5e8}
 """`points` fixes the cells along each axis. At 0, they are doubled until the solution changes by under `tolerance`."""
 _EVOLVING = {**_SETTINGS, "frames": 0, "margin": 0.5}
 

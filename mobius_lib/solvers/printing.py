@@ -43,6 +43,8 @@ TEMPLATES = {
     "Si": "special.sici({0})[0]", "Ci": "special.sici({0})[1]", "Ei": "special.expi({0})",
     "expint": "special.expn(np.int64({0}), {1})",
 }  # fmt: skip
+SWITCH = sympy.Function("soft_switch")
+"""`(which switch, x, value above 0, below 0, at 0)`."""
 _LOOPS = {forms.total: "add_up", forms.product: "multiply_out", forms.integral: "integral_of"}
 _FOLDS = {"Min": "np.minimum", "Max": "np.maximum", "And": "np.logical_and", "Or": "np.logical_or"}
 _NUMBERS = {sympy.pi: "np.pi", sympy.E: "np.e", sympy.I: "1j", sympy.oo: "np.inf", -sympy.oo: "-np.inf"}
@@ -94,12 +96,8 @@ class CodePrinter(StrPrinter):
     def __init__(self, names: Names, complex_roots: bool = False) -> None:
         super().__init__()
         self.names, self.complex_roots = names, complex_roots
-        self.stand_ins: dict[sympy.Basic, str] = {}
-        """Code that a family has for a whole subexpression, such as a derivative on its grid."""
 
     def _print(self, expr: Any, **_: Any) -> str:
-        if expr in self.stand_ins:
-            return self.stand_ins[expr]
         if expr in _NUMBERS:
             return _NUMBERS[expr]
         if isinstance(expr, sympy.Symbol):
@@ -152,6 +150,8 @@ class CodePrinter(StrPrinter):
             return code
         if head == "Not":
             return f"np.logical_not({self._print(expr.args[0])})"
+        if expr.func == SWITCH:
+            return "{}({}, {}, {}, {})".format(*map(self._print, expr.args))
         if head == "ITE":
             return "np.where({}, {}, {})".format(*map(self._print, expr.args))
         template = TEMPLATES.get(head, "")

@@ -65,8 +65,7 @@ class Script:
     def code(self, expression: sympy.Expr | str) -> str:
         expression = from_text(expression) if isinstance(expression, str) else expression
         printed = str(self.printer.doprint(expression))
-        hidden = dict.fromkeys(self.printer.stand_ins, sympy.pi)
-        if unknown := sorted(free_names(expression.xreplace(hidden)) - self.known):
+        if unknown := sorted(free_names(expression) - self.known):
             raise Unsupported(f"{comment(', '.join(unknown))} has no value where the simulator needs one")
         return printed
 

@@ -107,6 +107,12 @@ def _from_motion(model: Model, values: dict[str, Any], start: float) -> Length:
     found = _from_rates(spectrum, driven)
     if found is None or (here.any() and abs(spectrum).max() < 1e-3 * abs(here).max()):
         found = _from_rates(here, driven)
+    unstable = rest is not None and spectrum.real.max() > 1e-3 * abs(spectrum).max()
+    if found and unstable and len(state) > 1 and not np.allclose(_jacobian(rates, state), _jacobian(rates, rest)):
+        # The motion leaves for a cycle or an attractor, which takes many turns to show.
+        turns = PERIODS if len(state) == 2 else 5 * PERIODS
+        typical = np.exp(np.log(abs(spectrum)).mean())
+        found = max(found, (turns * math.tau / typical, f"{turns} times the time scale about the unstable rest point"))
     if found:
         return found
     slope = rates(state)
@@ -154,11 +160,11 @@ def _from_dispersion(model: Model, values: dict[str, Any], start: float) -> Leng
         if np.iscomplexobj(shaped[0]) or np.ptp(shaped[0][[0, -1]]) < 0.01 * np.ptp(shaped[0]):
             wavenumber = max(wavenumber, float(power @ waves / power.sum()))
 
-    def spectrum(k: float) -> Any:
+    def spectrum(k: float, massless: bool = False) -> Any:
         matrix = np.zeros((len(fields), len(fields)), complex)
         for row, rate in enumerate(system.rates):
             nodes = derivatives_in(rate)
-            for node in [*nodes, *map(sympy.Symbol, system.states)]:
+            for node in nodes if nodes and massless else [*nodes, *map(sympy.Symbol, system.states)]:
                 factor = partial(rate, node).xreplace(dict.fromkeys(nodes, sympy.S.Zero))
                 sizes = np.nan_to_num(np.ravel(_estimate(factor, values)))
                 body, *by = node.args or (node,)
@@ -169,6 +175,8 @@ def _from_dispersion(model: Model, values: dict[str, Any], start: float) -> Leng
     near, further = (max(spectrum(k), key=abs) for k in (wavenumber, 1.01 * wavenumber))
     if abs(near.imag) > abs(near.real) and (speed := abs(abs(further) - abs(near)) / (0.01 * wavenumber)):
         crossings = 2 if len(fields) > 1 else 0.5
+        if len(fields) > 1:  # a mass term distorts long waves, while signals keep the speed of short ones
+            speed = abs(spectrum(wavenumber, massless=True)).max() / wavenumber or speed
         return crossings * width / speed, f"the time for a wave to travel {crossings:g} times the domain's width"
     slowest = min((rate for k in (wavenumber, math.pi / width) for rate in spectrum(k) if rate), key=abs, default=0)
     if not slowest:

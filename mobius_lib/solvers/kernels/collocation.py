@@ -11,7 +11,7 @@ from .functions import sample_finely, stacked
 
 
 def first_guess(misses: list, ends: Array, orders: list, mesh: Array, kind: type) -> Array:
-    """Straight lines between the values that the conditions fix, and their slopes."""
+    """Straight lines between the values that the conditions fix, with slopes and integrals to match."""
     zero: Array = np.zeros(len(orders), kind)
     values, fixed = [], []
     for miss, end in zip(misses, ends, strict=True):
@@ -24,6 +24,9 @@ def first_guess(misses: list, ends: Array, orders: list, mesh: Array, kind: type
     guess = first[:, None] + (last - first)[:, None] * mesh
     for row in np.flatnonzero(np.array(orders) * ~np.any(fixed, axis=0)):
         guess[row] = np.gradient(guess[row - 1], mesh) / (ends[1] - ends[0])
+    for row in np.flatnonzero(np.array([*orders[1:], 0]) * (fixed[0] ^ fixed[1]))[::-1]:
+        rise = np.cumsum(guess[row + 1]) * (ends[1] - ends[0]) / len(mesh)
+        guess[row] += rise - rise[0 if fixed[0][row] else -1]
     return guess
 
 
@@ -49,27 +52,34 @@ def solve_two_point(
     def attempt(sizes: Array) -> Any:
         weights = abs(errors(sizes, 2 * sizes) - errors(0 * sizes, 0 * sizes))
         weights = np.where(weights > 0, weights, 1)
-        return solve_bvp(
-            lambda place, state: slopes(place, state * sizes[:, None]) / sizes[:, None],
-            lambda first, last: errors(first * sizes, last * sizes) / weights,
-            mesh,
-            guess / sizes[:, None],
-            tol=max(settings["tolerance"] / refine**3, 1e-10),
-            max_nodes=int(settings["budget"] * refine),
-        )
+        places, scaled, allowance = mesh, guess / sizes[:, None], 30
+        while True:
+            found = solve_bvp(
+                lambda place, state: slopes(place, state * sizes[:, None]) / sizes[:, None],
+                lambda first, last: errors(first * sizes, last * sizes) / weights,
+                places,
+                scaled,
+                tol=tolerance,
+                max_nodes=len(places) + allowance,
+            )
+            # A jump in a coefficient leaves a residual that no mesh removes, but only over a vanishing width.
+            found.error = found.rms_residuals @ np.diff(found.x)
+            found.success = found.status < 2 and found.error < tolerance
+            if found.status != 1 or found.success or len(places) + allowance > settings["budget"] * refine:
+                return found
+            places, scaled, allowance = found.x, found.y, allowance * (3 if len(found.x) == len(places) else 1)
 
+    tolerance = max(settings["tolerance"] / refine**3, 1e-10)
     sizes = abs(guess).max(axis=1)
     for _ in orders:
         pushed = np.nan_to_num(abs(slopes(mesh, guess + sizes[:, None] * ~guess.any(axis=1, keepdims=True))))
         sizes = np.where(sizes > 0, sizes, np.median(pushed, axis=1) + 1e-3 * pushed.mean(axis=1))
     solution = attempt(sizes := np.where(sizes > 0, sizes, 1.0))
     found = abs(solution.y).max(axis=1)
-    if np.all(found > 1e-12) and np.any(abs(np.log10(found)) > 2) and solution.status == 0:
+    if np.all(found > 1e-12) and np.any(abs(np.log10(found)) > 2) and solution.success:
         solution = attempt(sizes := sizes * found)
-    # A jump in a coefficient leaves a residual that no mesh removes, but only over a vanishing width.
-    error = float(np.sum(solution.rms_residuals * np.diff(solution.x)))
-    if solution.status != 0 and not (solution.status == 1 and error < 1e-4):
+    if not solution.success:
         raise ValueError(f"no solution meets the boundary conditions ({solution.message.rstrip('.').lower()})")
-    result.metrics |= {"points": len(solution.x), "error": error}
+    result.metrics |= {"points": len(solution.x), "error": solution.error}
     points, state = sample_finely(lambda place: solution.sol(place) * sizes[:, None], (0, 1), 1000)
     return span[0] + (span[1] - span[0]) * points, state

@@ -37,8 +37,13 @@ class Result:
     def add(self, axes: dict[str, Array], fields: dict[str, Array]) -> None:
         self.arrays |= {name: np.ravel(points) for name, points in axes.items()}
         for name, values in fields.items():
-            self.arrays[name] = np.broadcast_to(values, [np.size(points) for points in axes.values()]) * 1
-            self.dims[name] = list(axes)
+            # A field that is the same all along one of several axes is kept without that axis.
+            sizes = np.shape(values) if np.ndim(values) == len(axes) > 1 else [0] * len(axes)
+            self.dims[name] = [
+                axis for axis, size in zip(axes, sizes, strict=True) if size != 1 or np.size(axes[axis]) == 1
+            ]
+            shape = [np.size(axes[axis]) for axis in self.dims[name]]
+            self.arrays[name] = (np.reshape(values, shape) if sizes[0] else np.broadcast_to(values, shape)) * 1
 
 
 def save_arrays(arrays: dict[str, Array], file: Any) -> None:

@@ -10,29 +10,31 @@ from .frame import Array
 
 
 def add_up(term: Callable, low: Array, high: Array) -> Array:
-    """A sum. An endless one stops when 20 terms in a row are negligible, or else is extrapolated from 4,000."""
+    """A sum. An endless one stops where its terms are negligible, or else is extrapolated from 2,048 of them."""
     if np.any(np.isneginf(low)):
         return add_up(term, np.minimum(high, 0), high) + add_up(lambda k: term(-k), 1 - np.minimum(high, 0), np.inf)
     endless, first = np.any(np.isinf(high)), np.ceil(np.min(low))
-    if not endless and np.max(high) - first > 1e6:
-        raise ValueError("a sum has more than a million terms")
-    total, quiet, partial = 0.0, 0, []
-    for k in np.arange(first, first + 4000 if endless else np.floor(np.max(high)) + 1):
-        step = np.where((low <= k) & (k <= high), term(k), 0)
-        if quiet and not np.all(np.isfinite(step)) and endless:
-            return total  # powers and factorials overflow long after the series has converged
-        total = total + step
-        quiet = quiet + 1 if np.all(~(abs(step) > 1e-13 * np.max(abs(np.nan_to_num(total))))) else 0
-        if endless and quiet == 20:
-            return total
-        if k - first in (999, 1999):
-            partial.append(total)
+    if not endless and np.max(high) - first > 1e5:
+        raise ValueError("a sum has more than 100,000 terms")
+    like = np.zeros(np.broadcast(term(first), low, high).shape)
+    total, means = like, []
+    for block in np.arange(first, first + 2048 if endless else np.floor(np.max(high)) + 1, 32):
+        k = block + np.arange(32).reshape(-1, *[1] * like.ndim)
+        steps = np.where((low <= k) & (k <= high), term(k), 0) + like
+        if endless and block > first:
+            negligible = ~(abs(steps) > 1e-13 * abs(total))  # NaN too: powers and factorials overflow in the end
+            if negligible.all() and not np.any(np.isnan(steps[0]) & np.isfinite(total)):
+                return total
+        partial = total + np.cumsum(steps, axis=0)
+        total = partial[-1]
+        means.append(partial.mean(axis=0))
     if not endless:
         return total
-    before, after = partial[1] - partial[0], total - partial[1]
-    diverges = (abs(after) > 0.95 * abs(before)) & (abs(after) > 0.02 * np.max(abs(np.nan_to_num(total))))
-    # A tail that halves when the terms double is that of 1/k^2, and adds as much again.
-    return np.where(diverges, np.nan, total + np.where(abs(2 * after - before) < 0.01 * abs(before), after, 0))
+    # Means of the partial sums have no ripple. A tail that halves as the terms double is 1/k^2's, and adds as much again.
+    early, middle, late = (np.mean(means[count : 2 * count], axis=0) for count in (8, 16, 32))
+    before, after = middle - early, late - middle
+    diverges = (abs(after) > 0.95 * abs(before)) & (abs(after) > 0.02 * np.max(abs(np.nan_to_num(late))))
+    return np.where(diverges, np.nan, late + np.where(abs(2 * after - before) < 0.01 * abs(before), after, 0))
 
 
 def multiply_out(factor: Callable, low: Array, high: Array) -> Array:
@@ -75,13 +77,13 @@ def sample_finely(function: Callable, span: tuple, count: float) -> tuple[Array,
     shown = np.where(np.isfinite(values), values, 0)
     centre = np.median(shown.real, axis=1, keepdims=True)
     usual, largest = np.quantile(abs(shown - centre), [0.98, 1], axis=1, keepdims=True)  # a pole sets no scale
-    allowed = 2e-3 * np.maximum(usual, 0.01 * largest) + 1e-9 * abs(centre)
+    allowed = 2e-3 * np.maximum(usual, 0.01 * largest) + 1e-5 * abs(centre)
     gaps = np.arange(len(points) - 1)
     for _ in range(12):
         middles = (points[gaps] + points[gaps + 1]) / 2
         found = function(middles)
         missed = np.any(abs(found - (values[:, gaps] + values[:, gaps + 1]) / 2) > allowed, axis=0)
-        if not missed.any() or len(points) + missed.sum() > 200_000:
+        if not missed.any() or len(points) + missed.sum() > min(30 * count, 200_000):
             break
         gaps = gaps[missed]
         points, values = np.insert(points, gaps + 1, middles[missed]), np.insert(values, gaps + 1, found[:, missed], 1)

@@ -105,7 +105,7 @@ def shock_viscosity(grid: Grid, state: Array, speed: float) -> Array:
         index = np.arange(-2, state.shape[axis] + 2)
         jumps = np.diff(state.take(index, axis, mode="wrap" if ring else "clip").swapaxes(-1, axis))
         sensor = abs(np.diff(jumps)) / (abs(jumps[..., 1:]) + abs(jumps[..., :-1]) + floor)
-        flux = speed / 2 * np.maximum(sensor[..., 1:], sensor[..., :-1]) * jumps[..., 1:-1]
+        flux = speed / 2 * np.minimum(1, 2.5 * np.maximum(sensor[..., 1:], sensor[..., :-1])) * jumps[..., 1:-1]
         total += (np.diff(flux) / step).swapaxes(-1, axis)
     return total
 
@@ -135,7 +135,11 @@ def advance_lines(grid: Grid, times: Array, tolerance: float, margin: float) -> 
     wavelike = problem.highest % 2 or any(problem.orders) or problem.is_complex
     rtol = min(tolerance, 2e-3) / (300 if wavelike else 100)
     options = {"method": "RK45", "rtol": rtol, "atol": np.repeat(rtol * sizes, grid.depth.size)}
-    if fastest * duration * 2 ** (problem.highest / (1 + max(problem.orders)) / 2) > (30_000 if wavelike else 600):
+    # Implicit steps are cheap beside explicit ones where waves diffuse or disperse, and not where they just travel.
+    power = problem.highest / (1 + max(problem.orders))
+    if fastest * duration * 2 ** (power / 2) > (
+        30_000 if power <= 1 or problem.is_complex else 3000 if wavelike else 600
+    ):
 
         def jacobian(time: float, flat: Array) -> Array:
             return sparse_jacobian(grid, lambda state: rates(time, state), flat.reshape(shape), sizes)

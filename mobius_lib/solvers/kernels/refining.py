@@ -67,9 +67,9 @@ class Grid:
         if self.work > self.budget:
             raise OverBudget
 
-    def frequency(self, rates: Callable, wavenumber: float) -> float:
+    def frequency(self, rates: Callable, wavenumber: float, window: Array = 1.0) -> float:
         """How fast a small ripple with this wavenumber changes, at most."""
-        time, ripple = self.problem.duration[0], np.cos(wavenumber * sum(self.points) + 0.7)
+        time, ripple = self.problem.duration[0], np.cos(wavenumber * sum(self.points) + 0.7) * window
         nudges = [1e-5 * (abs(field).max() or 1) for field in self.start]
         base, columns = rates(time, self.start), []
         for row, nudge in enumerate(nudges):
@@ -90,7 +90,7 @@ class Grid:
         shape = self.start - np.median(self.start.real, tuple(range(1, self.start.ndim)), keepdims=True)
         steepness = max(np.linalg.norm(np.diff(shape, axis=k + 1)) / step for k, step in enumerate(self.steps))
         wavenumber = max(steepness / (np.linalg.norm(shape) or 1), 10 / length)
-        speed = self.problem.highest * self.frequency(rates, wavenumber) / wavenumber
+        speed = self.problem.highest * self.frequency(rates, wavenumber, np.exp(-30 * self.depth**1.5)) / wavenumber
         return 15 * speed / (margin * length) * self.depth
 
 
@@ -140,6 +140,7 @@ def refine_field(problem: Problem, solve: Callable, settings: dict, result: Resu
 
     cells, tolerance = int(settings["points"]) or first_cells(problem, margin), settings["tolerance"]
     states: Array = None
+    change = 0.0
     try:
         while True:
             finer, grid = level(cells if states is None else 2 * cells, tolerance, left)
@@ -152,11 +153,14 @@ def refine_field(problem: Problem, solve: Callable, settings: dict, result: Resu
                     continue
             if states is not None:
                 cells, by_frame = 2 * cells, difference(finer[fields][halved], states[fields])
+                # Where the changes shrink as they should, the finer grid's error is a third of the last one.
+                earlier, change = change, by_frame[bool(frames) :].mean()
                 late = [
-                    np.std(run[fields][:, frames // 2 :].reshape(fields.sum(), -1), axis=1) for run in (finer[halved], states)
+                    np.std(run[fields][:, frames // 2 :].reshape(fields.sum(), -1), axis=1)
+                    for run in (finer[halved], states)
                 ]
                 result.metrics |= {
-                    "error": by_frame.mean(),
+                    "error": change / np.clip(earlier / (change + 1e-300) - 1, 1, 3),
                     "horizon": np.argmax([*(by_frame[1:] > 0.05), True]) / max(frames, 1),
                     "error_in_statistics": np.max(abs(late[0] - late[1]) / (late[0] + 1e-300)),
                 }

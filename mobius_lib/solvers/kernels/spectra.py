@@ -36,7 +36,7 @@ def lowest_states(
             closed = -terms(span[end] + np.array([gap]))[0, 0] * gap > 0.99
             faces[end] *= 0 if closed else 2 if np.isinf(ratio) else ratio * step / (1 + ratio * step / 2)
     weight = abs(c) * step**2
-    diagonal = (inward + outward + np.minimum(b * step**2, 1e12)) / weight
+    diagonal = (inward + outward + np.minimum(b * step**2, 1e12 * (1 + abs(b.min()) * step**2))) / weight
     beside = -np.sqrt(np.exp(right + np.roll(left, -1)) / (weight * np.roll(weight, -1)))
     scale = np.median(abs(beside))
     if sides:
@@ -87,7 +87,7 @@ def fit_domain(solve: Callable, span: Array, free: Array, count: int) -> tuple[A
                 continue
             if bound > best[1]:
                 best, stale = (snug, bound), 0
-        if bound == count or stale > (3 if best[1] else 40):
+        if bound == count or stale > (3 if best[1] else 45):
             break
         span = span + np.array([-1, 1]) * touching.any(axis=0) * width / touching.any(axis=0).sum()
     return best if best[1] else (given, 0)
@@ -106,7 +106,11 @@ def solve_spectrum(
     limits, count = inside_walls(coefficients, np.array(span, float)), int(settings["levels"])
     free = np.array([bool(sides and sides[end][1]) for end in (0, 1)]) & (limits == span)
     if free.any():
-        limits, bound = fit_domain(solve, limits, free, count)
+        fitted, bound = fit_domain(solve, limits, free, count)
+        if not bound and np.all(free | (limits == 0)):  # the well may be too small to have been seen
+            fitted, bound = fit_domain(solve, limits * 1e-13, free, count)
+        limits = fitted if bound else limits
+        result.metrics["bound_states"] = bound
         count = bound or count
         found = f"{bound} bound states fit" if bound else "No state is bound, so these are the states of a box"
         result.notes.append(f"{found} between {limits[0]:.4g} and {limits[1]:.4g}.")

@@ -63,7 +63,9 @@ def exact_solver(bases: list) -> Callable:
         waves, columns = Waves(grid, bases), []
         grid.spend(len(times) + 100 * (len(grid.start) > 1))
         for unit in np.eye(len(grid.start)):
-            rates = grid.problem.rates(0, *grid.points, unit, [], lambda row, orders, u=unit: u[row] * waves.factor(orders))
+            rates = grid.problem.rates(
+                0, *grid.points, unit, [], lambda row, orders, u=unit: u[row] * waves.factor(orders)
+            )
             columns.append(stacked(rates, sum(waves.numbers)))
         matrix = np.moveaxis(np.array(columns), (0, 1), (-1, -2)) * (times[1] - times[0])
         propagator = np.exp(matrix) if len(columns) == 1 else expm(matrix)
@@ -130,7 +132,7 @@ def exponential_step(grid: Grid, waves: Waves, symbol: Array, rates: Callable, d
         return waves.forward(rates(time, state, spectrum) - damping * (state - grid.start)) - symbol * spectrum
 
     def advance(time: float, state: Array, step: float, count: int) -> Array:
-        grid.spend(count * 10)
+        grid.spend(count * 7)
         half, push, first, middle, last = factors(step)
         spectrum = waves.forward(state)
         for now in time + step * np.arange(count):

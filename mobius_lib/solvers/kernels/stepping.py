@@ -11,14 +11,17 @@ from .frame import Array, Result
 from .functions import sample_finely
 
 
-def soft_sign() -> Callable:
-    """sign(x), rounded off over a ten-millionth of the largest |x| so far, so that a solution can rest at x = 0."""
+def soft_switch() -> Callable:
+    """A choice by the sign of x, blended over a ten-millionth of the largest |x| so far, so that x can rest at 0."""
     largest = 1e-300
 
-    def switch(x: float) -> float:
+    def switch(x: float, above: float, below: float, at_zero: float) -> float:
         nonlocal largest
         largest = max(largest, abs(x))
-        return x / np.hypot(x, 1e-7 * largest)
+        if abs(x) > 2e-6 * largest or x == 0:
+            return above if x > 0 else below if x < 0 else at_zero
+        blend = (above + below + (above - below) * np.tanh(x / (1e-7 * largest))) / 2
+        return blend if np.isfinite(blend) else above if x > 0 else below
 
     return switch
 
@@ -31,7 +34,7 @@ def leave_singular_start(rates: Callable, span: tuple, state: Array) -> tuple[fl
     steps = np.array([1e-9, 1e-6]) * (span[1] - span[0])
     moved = [state + step * np.where(np.isfinite(slope), slope, 0) for step in steps]
     near, far = (abs(step * np.asarray(rates(span[0] + step, y))) for step, y in zip(steps, moved, strict=True))
-    if not np.all(near <= 0.5 * far + 1e-12 * abs(state).max()):
+    if not np.all(np.isfinite(near)) or np.any(near > 0.5 * far + 1e-12 * abs(state).max()):
         raise ValueError("the equations have no finite value at the start; give another start")
     return span[0] + steps[0], moved[0]
 
@@ -85,13 +88,18 @@ def solve_ode(
     longest = length / (settings["min_steps"] * refine * (10 if jumps else 1))
     options = {"rtol": rtol, "atol": 1e-4 * rtol * sizes, "max_step": longest}
     solver, times, pieces, fired = DOP853(rates, time, state, end, **options), [time], [], []
-    work, jacobian = 0.0, finite_jacobian(rates, sizes)
+    work, hopped, jacobian = 0.0, -1, finite_jacobian(rates, sizes)
     while time != end and not result.stop:
         solver.step()
         work += 1 if isinstance(solver, DOP853) else 0.25
         piece = solver.dense_output() if solver.status != "failed" and solver.t != time else None
         if piece is None or not np.all(np.isfinite(piece((time + solver.t) / 2))):
-            if isinstance(solver, BDF):
+            hop = 1e-10 * (end - span[0])
+            landing = state + hop * np.asarray(rates(time + hop, state))
+            if jumps and hopped < len(pieces) and np.all(np.isfinite(landing)) and abs(end - time) > 2 * abs(hop):
+                # No step across a jump is accurate enough where a state is still zero.
+                solver, hopped = DOP853(rates, time + hop, landing, end, **options), len(pieces)
+            elif isinstance(solver, BDF):
                 result.stop = "singular"
             else:  # the last resort, as it backs away from where the equations have no value
                 solver = BDF(rates, time, state, end, jac=jacobian, **options)
@@ -120,8 +128,8 @@ def solve_ode(
                 solver = (BDF if np.iscomplexobj(state) else LSODA)(rates, time, state, end, **options)
                 result.metrics["stiff_from"] = time
             elif jumps and len(pieces) > 1000 and abs(time - times[-1001]) < 1e-5 * length:
-                options = {"atol": np.inf, "max_step": longest / 30}
-                solver = RK23(rates, time, state, end, first_step=min(longest / 30, abs(end - time)), **options)
+                options = {"atol": np.inf, "max_step": longest / 10}
+                solver = RK23(rates, time, state, end, first_step=min(longest / 10, abs(end - time)), **options)
                 result.notes.append(f"From {time:.6g} the solution slides along a jump, and steps are fixed.")
     if not pieces:
         raise ValueError("the equations can't be advanced from the start; give another start")
