@@ -14,6 +14,7 @@ from .symbols import SYMBOL
 _SCALE = re.compile(r"[×x]? ?10([⁻⁰¹²³⁴-⁹]+) ?")
 _BRACKETED = re.compile(r"(.*?),? ?[(\[]((?:[^()\[\]]|\([^()]*\))+)[)\]]")
 _SPLIT_UNIT = re.compile(r"(.+?)(?: ?/ ?| in |, )(.+)")
+_UNIT_AFTER_SCRIPT = re.compile(r"(\S+\}) ?([a-zA-Z]{1,2})")
 _FORMULA = re.compile(r"\S*[=/+×²³⁻]\S*")
 
 
@@ -44,14 +45,14 @@ class Cell:
 
     def _label(self) -> Label:
         head, unit, exponent = self.text, None, 0
-        parts = _BRACKETED.fullmatch(head) or _SPLIT_UNIT.fullmatch(head)
+        parts = _BRACKETED.fullmatch(head) or _SPLIT_UNIT.fullmatch(head) or _UNIT_AFTER_SCRIPT.fullmatch(head)
         if parts and not self._is_symbolic(parts):
             scale = _SCALE.match(parts[2])
             printed = parts[2][scale.end() if scale else 0 :]
             is_set_apart = parts.re is _BRACKETED and " " in head[parts.end(1) : parts.start(2)] and " " not in printed
             follows_symbol = is_set_apart and self._reader.symbols.looks_like_symbol(0, parts.end(1))
             is_strange = follows_symbol and len(printed) < 8 and ITALIC not in self.flat.styles[parts.start(2) :]
-            if code := read_unit(printed) or (is_strange and annotation(printed)):
+            if code := ("{USD}" if printed == "$" else read_unit(printed)) or (is_strange and annotation(printed)):
                 head, unit = parts[1], (code, printed if code != "1" else "")
                 exponent = int(scale[1].translate(PLAIN_DIGITS)) if scale else 0
         words = parts[1] if parts and parts.re is _BRACKETED else head

@@ -27,6 +27,7 @@ _ORDINAL = re.compile(r"[0-9]+(?:-?(?:st|nd|rd|th)|\^\{(?:st|nd|rd|th)\}|[-‐ ]
 _DESIGNATION = re.compile(r"\b(?:[A-Z]{2,4} [0-9]{4,}(?: ?[A-D])?|[A-HJ-Z] [0-9] [A-Z])$")
 _PROPER_NAME = re.compile(r"[a-z,] (?:[A-Z][a-z]+ )*(?:[A-Z][a-z]{2,}|[A-Z]{3,}) [1-9]$")
 _DECADE = re.compile(r"\bthe (?:early |late |mid-)?[’']?[2-9]0s$")
+_PAGES = re.compile(r"(?: ?\([0-9]+\))?[,:] ?[0-9]+[-–][0-9]+")
 _GIVEN = re.compile(r"[=≈≃∼~<>≤≥∈] ?[(\[{]?$")
 _LINE_NUMBER = re.compile(r"[0-9]{1,4}(?= |$)")
 _YEAR = re.compile(r"1[6-9][0-9]{2}|20[0-4][0-9]")

@@ -31,7 +31,12 @@ class StatementReader:
         found: list[Finding] = []
         for run in sorted([*self.scanner.runs(), *self.scanner.spelt_out()], key=lambda run: run.start):
             if not found or run.start >= found[-1].quantity.end:
-                found += self._read(run)
+                new = self._read(run)
+                if found and len(new) == 1 and self.text[found[-1].quantity.end : run.start].strip() in ("=", "≈", "≃"):
+                    # The same quantity again, in other units: "v = 2 AU yr⁻¹ ≈ 9.5 km/s".
+                    is_restated = found[-1].relation in ("=", "~") and found[-1].quantity.unit_printed
+                    new[0].symbol = new[0].symbol or (found[-1].symbol if is_restated else None)
+                found += new
         self._head_item(found)
         return found
 
@@ -60,7 +65,8 @@ class StatementReader:
         hedge = next(((sign, cue) for sign in _hedge_order(self.cues) if (cue := self._hedge(sign, run.start))), None)
         relation, start = (hedge[0], hedge[1].start()) if hedge else ("=", run.start)
         mentions = self._linked(start, run) or self._described(start, run) or self._trailing(run)
-        if self.cues.comparison_after.match(self.text, run.end):
+        is_one_of_several = run.is_range and len(mentions) > 1 and self.cues.list_joint.match(self.text, run.end)
+        if is_one_of_several or self.cues.comparison_after.match(self.text, run.end):
             mentions = []
         names = [mention.name for mention in mentions]
         lead = min([start, *(mention.start for mention in mentions)])

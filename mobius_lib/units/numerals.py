@@ -205,6 +205,8 @@ class NumeralReader:
         if plain is None or len(plain[0]) > MAX_DIGITS:
             return None
         end = plain.end()
+        if "." in plain[0] and text.startswith("\u0304", end):  # a bar over a recurring digit
+            return float(plain[0] + plain[0][-1] * 16), end + 1
         if re.search(r"\.[0-9]{3}$", plain[0]) and (more := _SPACED_DECIMALS.match(text, end)):
             end = more.end()
         return float(text[at:end].replace(" ", "")), end

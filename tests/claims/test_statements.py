@@ -36,6 +36,7 @@ SYMBOLS = {
     "for $b=1$ (solid), 1.5 (dashed) and 2 (dotted)": "b=1; b=1.5; b=2",
     r"$\{a,b\}=\{1,2\}$ and $B=-\,3$": "a=1; b=2; B=-3",
     r"$$v\approx2\,\text{AU yr}^{-1}\approx9.5\,\text{km/s}$$": "v~2 AU.a-1; v~9.5 km/s",
+    r"$L=46.\bar{6}$ m": "L=46.6667 m",
     "相机长度为 $L=82$ cm": "L=82 cm",
 }
 STARTS = {
@@ -59,6 +60,7 @@ NO_CLAIM = [
     "We used Python 3.11.2, from https://example.org/v2/10 (doi:10.1000/182).",
     "1. First, the 2p and 1s states of HD 188753 A.",
     "It ran under DOS 6.22 on a Hewlett Packard 7475A, see example.org/a-ten-year-test.",
+    "By inequality 3.4 of Neural Computation 21, 704–718.",
     "2.1 Method . . . . . . . . . . . 5",
     "Department of Physics, Ring 4, 72076 Tübingen, Germany",
     r"$$\frac{x^{2}}{2}+3y=0$$",

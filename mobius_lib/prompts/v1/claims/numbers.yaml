@@ -2,7 +2,7 @@
 
 # A number after one of these points to something, and so does any list that it opens.
 references:
-  - figs?\.?|figures?|subfigures?|panels?|tabs?\.?|tables?|eqn?s?\.?|equations?|formula[es]?|relations?|expressions?
+  - figs?\.?|figures?|subfigures?|panels?|tabs?\.?|tables?|eqn?s?\.?|equations?|formula[es]?|relations?|inequalit(?:y|ies)|identity|expressions?
   - sec(?:t|s)?\.?|sections?|subsections?|chap\.?|chapters?|ch\.|appendix|appendices|app\.|parts?|paragraphs?|§§?
   - refs?\.?|references?|pages?|pp?\.|vol\.|volume(?= [0-9]+[,:])|no\.|nr\.|nos\.|issue|footnotes?|notes?|listings?|lines?
   - algorithms?|theorems?|lemmas?|corollary|propositions?|definitions?|examples?|exercises?|problems?|questions?|tasks?
