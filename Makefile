@@ -19,6 +19,7 @@ lint: install
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
+	cd mobius_lib/render/static && npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings .
 
 benchmarks: install
 	"$(BIN)/python" benchmarks

@@ -1,5 +1,6 @@
 """What a user says about one paper, in flags or in `NAME.mobius.yaml`."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -9,9 +10,14 @@ from pydantic import BeforeValidator, Field
 from ..artifacts.base import Record
 from ..artifacts.options import Archetype
 from ..errors import UsageError
+from ..store import digest, key_of
+from ..store.disk import read_if_there
 from .typed_yaml import read_mapping, validated
 
-SUFFIXES = (".mobius.yaml", ".mobius.yml")
+_SUFFIXES = (".mobius.yaml", ".mobius.yml")
+
+# The first = outside brackets parts them, as in u(x=0,t)=piecewise(1, t<=2, 0, True).
+_NAME_AND_VALUE = re.compile(r"((?:\([^()]*\)|[^=])*)=?(.*)", re.DOTALL)
 
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
@@ -51,7 +57,7 @@ def _assignments(value: Any) -> dict[str, str]:
         if isinstance(item, dict):
             pairs.extend(item.items())
         else:
-            name, _, text = str(item).rpartition("=")
+            name, text = _NAME_AND_VALUE.findall(str(item))[0]
             pairs.append((name, text))
     for name, text in pairs:
         if not str(name).strip() or text is None or isinstance(text, list | dict) or not str(text).strip():
@@ -88,14 +94,16 @@ def read_corrections(path: Path) -> Corrections:
 
 
 def corrections_beside(pdf: Path) -> Corrections:
-    paths = [path for suffix in SUFFIXES if _exists(path := pdf.with_name(pdf.stem + suffix))]
+    paths = _files_beside(pdf)
     if len(paths) > 1:
         raise UsageError(f"Both {paths[0]} and {paths[1].name} are there. Keep one.")
     return read_corrections(paths[0]) if paths else Corrections()
 
 
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:  # The PDF's name is so long that no correction file can stand beside it.
-        return False
+def corrections_key(pdf: Path) -> str:
+    return key_of([digest(read_if_there(path) or b"") for path in _files_beside(pdf)])
+
+
+def _files_beside(pdf: Path) -> list[Path]:
+    names = [start + suffix for start in sorted({pdf.stem, pdf.name}) for suffix in _SUFFIXES]
+    return [pdf.with_name(name) for name in names if os.path.lexists(pdf.with_name(name))]

@@ -14,11 +14,10 @@ from pathlib import Path
 from typing import get_args
 
 from ..errors import MobiusError, UsageError
-from ..store import key_of
 from ..store.disk import read_if_there, write_atomically, writing_to
 from .call import Failure
 from .corpus import write_corpus
-from .corrections import SUFFIXES
+from .corrections import corrections_key
 from .declaration import REPLIES, STAGE_NAMES, STAGES, TABLES, Stage
 from .folder import paper_folders, prepare, publish, read_json, write_files
 from .job import PIPELINE, File, Job, Setup
@@ -57,7 +56,10 @@ def main(name: str) -> int:
 def _advance_all(setup: Setup, stage: Stage) -> str:
     position = STAGES.index(stage)
     lines = _read_manifest(STAGE_NAMES[position - 1]) if position else list(_first_lines())
-    (RECORDED / stage.name).mkdir(parents=True, exist_ok=True)
+    # DVC warns of an empty output, as this one is under the offline engine.
+    write_atomically(
+        RECORDED / stage.name / "README.md", b"The model's replies, by the paper's hash and the request's.\n"
+    )
     done, computed = [], 0
     for line, job in setup.pool.map(partial(_advance, setup, stage), lines):
         done.append(line)
@@ -75,14 +77,12 @@ def _first_lines() -> Iterator[str]:
 
 
 def _line(pdf: Pdf, files: dict[str, File], failure: Failure | None) -> str:
-    # The correction files' hash is here so that an edit to one reaches every later stage.
-    corrections = [(read_if_there(pdf.path.with_name(pdf.path.stem + suffix)) or b"").hex() for suffix in SUFFIXES]
     entry = {
         "paper": pdf.name,
         "format_version": 1,
         "pdf": pdf.path.as_posix(),
         "paper_sha256": pdf.sha256,
-        "corrections": key_of(corrections),
+        "corrections": corrections_key(pdf.path),  # so that an edit reaches every later stage
         "failure": failure and asdict(failure),
         "files": {path: [file.stage, file.sha256] for path, file in files.items() if file.stage != PIPELINE},
     }

@@ -5,9 +5,11 @@ import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from ..errors import UsageError
+from .corrections import corrections_key
 
 _RESERVED = frozenset({"", "tables", "_assets", "index.html", "manifest.jsonl"})
 _MAX_NAME_BYTES = 200
@@ -39,18 +41,17 @@ def find_pdfs(places: Iterable[Path]) -> list[Path]:
 
 def name_pdfs(paths: Iterable[Path], is_free: Callable[[str, str], bool]) -> list[Pdf]:
     """`is_free(name, sha256)` says whether the output folder can take that PDF under that name."""
-    owners: dict[str, str] = {}
+    owners: dict[str, tuple[str, str]] = {}
     pdfs = []
     for path in paths:
         sha256 = _hash_file(path)
+        # Two copies under one name are one paper, unless they are corrected differently.
+        paper = sha256, corrections_key(path)
         # Folded, since many file systems don't tell `Wave` from `wave`.
-        name = next(
-            name
-            for name in _names(path, sha256)
-            if owners.get(name.casefold(), sha256) == sha256 and is_free(name, sha256)
-        )
+        names = (name for name in _names(path, sha256) if owners.get(name.casefold(), paper) == paper)
+        name = next(name for name in names if is_free(name, sha256))
         if name.casefold() not in owners:
-            owners[name.casefold()] = sha256
+            owners[name.casefold()] = paper
             pdfs.append(Pdf(path, sha256, name))
     return pdfs
 
@@ -60,8 +61,8 @@ def _names(path: Path, sha256: str) -> Iterator[str]:
     stem = "".join("_" if unicodedata.category(letter) == "Cc" else letter for letter in stem)
     if stem.casefold() not in _RESERVED:
         yield stem
-    for length in range(8, 33):
-        yield f"{stem or 'paper'}-{sha256[:length]}"
+    yield (marked := f"{stem or 'paper'}-{sha256[:8]}")
+    yield from (f"{marked}-{number}" for number in count(2))
 
 
 def _pdfs_under(top: Path) -> Iterator[Path]:

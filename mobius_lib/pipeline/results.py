@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ..errors import UsageError
+
 if TYPE_CHECKING:
     from ..artifacts.base import Artifact
 
@@ -30,17 +32,22 @@ class PaperResult:
 
     def load(self, kind: type[A]) -> A | None:
         """As in `result.load(SimSpec)`. None where the run didn't make it."""
-        path = self.folder / kind.FILE
+        path = self._file(kind.FILE)
         return kind.from_bytes(path.read_bytes()) if path.is_file() else None
 
     def arrays(self) -> dict[str, Any]:
         """The simulation's axes and variables by name. Empty where nothing ran."""
         import numpy as np
 
-        if not (path := self.folder / "result.npz").is_file():
+        if not (path := self._file("result.npz")).is_file():
             return {}
         with np.load(path) as arrays:
             return dict(arrays)
+
+    def _file(self, name: str) -> Path:
+        if self.misused:  # What lies there is an earlier run's.
+            raise UsageError(self.reason)
+        return self.folder / name
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _RETIRE_AT_MB = 600
-"""Caches in sympy, MuPDF and Matplotlib only grow, so a worker that has been this large is replaced."""
+"""Caches in sympy, MuPDF and Matplotlib only grow, so a worker that is this large is replaced."""
 _CLOCK_PER_CPU = 30
 """A stage that waits rather than computes is stopped after this many times its CPU limit."""
 _OUT_OF_MEMORY = 86
@@ -48,13 +48,13 @@ class Worker:
         try:
             pickle.dump((function, arguments, bounds), process.stdin)
             process.stdin.flush()
-            raised, value, peak_mb = pickle.load(process.stdout)
+            raised, value, resident_mb = pickle.load(process.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
             with suppress(subprocess.TimeoutExpired):
                 process.wait(5)
             self._stop()
             raise WorkerDied(_cause_of_death(process.returncode, bounds)) from None
-        if peak_mb > _RETIRE_AT_MB:
+        if resident_mb > _RETIRE_AT_MB:
             self._stop()
         if raised:
             raise value
@@ -128,7 +128,7 @@ def serve() -> None:
         except Exception as error:
             outcome = True, error
         _impose(None)
-        pickle.dump((*outcome, _peak_mb()), replies)
+        pickle.dump((*outcome, _resident_mb()), replies)
         replies.flush()
 
 
@@ -142,5 +142,9 @@ def _impose(bounds: Bounds | None) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (bounds.memory_mb << 20 if bounds else hard, hard))
 
 
-def _peak_mb() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
+def _resident_mb() -> float:
+    try:
+        with open("/proc/self/statm") as sizes:
+            return int(sizes.read().split()[1]) * resource.getpagesize() / 2**20
+    except OSError:  # macOS, which gives the peak, in bytes
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20

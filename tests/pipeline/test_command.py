@@ -38,6 +38,13 @@ def test_names_duplicates_nesting_and_stray_files(toy):
     assert toy.run("papers/two/wave.pdf")[0].folder.name == suffixed[2], "a later run keeps the names"
 
 
+def test_copies_that_are_corrected_differently_are_kept_apart(toy):
+    for g in (1, 2):
+        toy.paper(f"{g}/a.pdf").with_name("a.pdf.mobius.yaml").write_text(f"set: g={g}")
+    made = [(paper.folder / "interpret/made.txt").read_text() for paper in toy.run(until="interpret")]
+    assert "{'g': '1'}" in made[0] and "{'g': '2'}" in made[1]
+
+
 def test_until_stops_and_takes_away_later_files(toy):
     toy.paper("a.pdf")
     toy.run()

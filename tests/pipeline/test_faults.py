@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from mobius_lib.cli import main
-from mobius_lib.errors import EnvironmentFailure
+from mobius_lib.errors import EnvironmentFailure, UsageError
 from mobius_lib.pipeline.folder import MANIFEST
 from mobius_lib.store import digest
 
@@ -179,3 +179,5 @@ def test_a_bad_value_leaves_the_earlier_result_alone(toy, capsys):
     errors = capsys.readouterr().err
     assert "Did you mean `equations`?" in errors and "g can't be a colour." in errors
     assert toy.contents("out/a") == before
+    with pytest.raises(UsageError, match="`equation`"):
+        toy.run("papers/a.pdf")[0].arrays()

@@ -62,6 +62,10 @@ def test_values_stay_as_typed(saved, content):
     assert read_corrections(saved(content)) == MEANT
 
 
+def test_only_the_first_equals_sign_outside_brackets_parts_name_from_value():
+    assert Corrections(set=["u(x=0,t)=piecewise(1, t<=2, 0, True)"]).set == {"u(x=0,t)": "piecewise(1, t<=2, 0, True)"}
+
+
 def test_values_may_be_listed_as_on_the_command_line(saved):
     assert read_corrections(saved("set:\n- g=9.8\n- L: 25 cm\n- u(x=0,t) = 1\n")).set == {
         "g": "9.8",
