@@ -75,7 +75,8 @@ def pointer_end(flat: Flat, first: "Quantity", cues: Cues) -> int | None:
         and (is_model_number or not first.unit_printed)
         and _PROPER_NAME.search(before + text[start])
     ):
-        return first.end
+        pages = _PAGES.match(text, first.end)
+        return pages.end() if pages else first.end
     if not first.unit_printed and first.value.is_integer() and is_prose:
         if re.fullmatch("[0-9]{7,}", first.value_printed) and not first.value_printed.endswith("00"):
             return first.end  # an identifier
