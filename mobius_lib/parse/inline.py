@@ -95,7 +95,8 @@ def _is_italic_symbol(tokens: Sequence[Token], index: int) -> bool:
                 return False
         if before and before.text in ("’", "'") and not token.spaced:
             return False
-        return not (text in "aAI" and _among(tokens, index, _is_emphasis))
+        has_maths_italic = token.face.font.startswith(("CM", "SF", "LM", "EC"))
+        return not ((text in "aAI" or has_maths_italic) and _among(tokens, index, _is_emphasis))
     if token.terms[-1].sub and len(text) < 6:
         return True
     in_sentence = _among(tokens, index, _is_emphasis)

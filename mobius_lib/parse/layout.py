@@ -74,12 +74,14 @@ def place(rows: Sequence[Row], page: Page, style: Style) -> list[Placed]:
             style.steps[round(step * 25) / 25] += 1 + (placed[a].row.x1 > placed[b].row.x1 - 5)
     style.columns.update((round(placed[index].row.x0), round(placed[index].row.x1)) for index in wordy)
     known = [edges for edges, count in style.columns.most_common(4) if count > 3]
-    at = 0
+    edges, at = sorted(line.row.x1 for line in placed if len(line.tokens) > 1), 0
     for index, line in enumerate(placed):
         while at < len(wordy) and wordy[at] < index:
             at += 1
         near = [placed[other].row for other in wordy[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]]
         line.left, line.right = _column(line.row, near, known, page)
+        if len(wordy) < 4 and len(edges) > 1 and edges[-1] - edges[-2] < 1 and not known:
+            line.right = edges[-1]  # With so little prose, two rows that end together show the margin best.
         for before, hyphen, after in zip(line.tokens, line.tokens[1:], line.tokens[2:], strict=False):
             if hyphen.text == "-" and not after.spaced:
                 style.compounds.add(f"{before.text}-{after.text}".lower())

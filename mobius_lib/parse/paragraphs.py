@@ -67,9 +67,13 @@ def _breaks(paragraph: list[Placed], line: Placed, last_look: str, look: str, st
     if centred and abs(last.row.x1 - line.row.x1) > 0.3 * size:
         return False
     ended = last.tokens[-1].text in _ENDS_A_SENTENCE
+    if line.tokens[0].text in ("•", "▪", "●"):
+        return True
     if _OPENS_AN_ITEM.match(plain(line, 5)) and (ended or is_short or line.row.x0 < last.row.x0 - 0.5 * size):
         return True
-    if is_short and (ended or not line.tokens[0].text[:1].islower() or last.right - last.row.x1 > 0.4 * (last.right - last.left)):
+    dangles = last.tokens[-1].kind in (Kind.RELATION, Kind.OPERATOR) or last.tokens[-1].text == ","
+    runs_on = dangles or (line.tokens[0].kind is Kind.WORD and line.tokens[0].text[0].islower() and last.words > 2)
+    if is_short and (ended or not runs_on):
         return True
     shift = (line.row.x0 - last.row.x0) / size
     return ended and len(paragraph) > 1 and abs(shift) > 0.7 and (shift > 0 or paragraph[0].row.x0 < last.row.x0 - 0.7 * size)
@@ -89,15 +93,18 @@ def _is_heading(lines: Sequence[Placed], style: Style) -> bool:
     text, first = " ".join(plain(line) for line in lines), lines[0]
     if len(text) > 170 or not any(line.words for line in lines) or text.endswith((",", ";")):
         return False
+    last = lines[-1].tokens[-1]
+    if last.kind is Kind.NUMBER and (last.gap > 2 or ". . ." in text or "...." in text):
+        return False  # an entry of the table of contents
     if first.size > 1.14 * style.size:
         return True
-    if first.size < 0.72 * style.size or "=" in text or text[0].islower():
+    if first.size < 0.72 * style.size or "=" in text or text[0].islower() or re.match(r"\d+ ?:", text):
         return False
     numbered, is_sentence = NUMBERED.match(text), text.endswith(".") and len(text) > 40
     if all(_share(line, "bold") > 0.85 for line in lines):
-        return not is_sentence and len(text) < 120
+        return not is_sentence and len(text) < 120 and (first.size > 0.88 * style.size or not re.search(r"\d{4}$", text))
     letters = [char for char in text if char.isalpha()]
-    if len(letters) > 5 and all(char.isupper() for char in letters):
+    if len(letters) > (2 if numbered else 5) and all(char.isupper() for char in letters):
         return not is_sentence
     fonts = {token.face.font for line in lines for token in line.tokens if token.kind in (Kind.WORD, Kind.ITALIC) and len(token.text) > 1}
     return bool(numbered) and style.font not in fonts and not text.endswith(_ENDS_A_SENTENCE) and len(lines) < 3

@@ -9,6 +9,8 @@ from mobius_lib.artifacts.paper import Block, Section
 
 from .paragraphs import NUMBERED
 
+_FIRST_ENTRY = re.compile(r"\$\^\{1\}\$|1\. ")
+_ENTRY = re.compile(r"(?:\$\^\{\d+\}\$|\d+\. ).*\b(?:18|19|20)\d\d\b")
 _YEAR = re.compile(r"\b(?:18|19|20)\d\d\b")
 
 
@@ -29,6 +31,9 @@ def mark_references(blocks: Sequence[Block], rules: dict[str, Any]) -> None:
             inside = inside and bool(_YEAR.search(block.text))
         elif block.kind == "paragraph" and block.text.startswith("[1] "):
             inside = inside or any(other.text.startswith("[2] ") for other in blocks[index + 1 : index + 5])
+        elif block.kind in ("paragraph", "footnote") and _FIRST_ENTRY.match(block.text) and index > 0.6 * len(blocks):
+            following = [other for other in blocks[index : index + 7] if other.kind != "margin"]
+            inside = inside or sum(bool(_ENTRY.match(other.text)) for other in following) >= 4
         elif block.kind == "display":
             inside = False
         if inside and block.kind in ("paragraph", "footnote"):

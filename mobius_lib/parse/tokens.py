@@ -89,7 +89,7 @@ def tokens_of(row: Row) -> list[Token]:
     atoms = without_labels(row.atoms)
     main = row.main if not kind_of(row.main) else main_atom(atoms)
     tokens: list[Token] = []
-    token, before, size = None, None, main.size
+    token, before, size, word = None, None, main.size, Kind.WORD
     for term in terms_of(atoms, main):
         atom = term.base
         gap = (term.x - before.end) / size if before else 0.3
@@ -99,12 +99,19 @@ def tokens_of(row: Row) -> list[Token]:
             before = term
             continue
         face = atom.face
+        if gap < 0.03 and token and before and token.kind is word and token.text[-1] < "\u0370" and face.font == token.face.font and not face.italic and "a" <= atom.char <= "z" and type(atom) is Glyph and not (face.maths or before.sub or before.sup):
+            token.text += atom.char  # The commonest case by far.
+            token.terms.append(term)
+            before = term
+            continue
         if isinstance(atom, Node):
             kind = _kind_of_node(atom)
         else:
             kind = Kind.SYMBOL if face.alphabet else _kind(atom.char, face.italic, face.maths, face.mono)
         if token and before and before.base:
-            if gap <= WORD_SPACE and atom.spaced and gap > 0.03:
+            if not token.text and gap < 0.27:
+                gap -= 0.13  # TeX pads a fraction.
+            elif gap <= WORD_SPACE and atom.spaced and gap > 0.03:
                 gap = 2 * WORD_SPACE
             elif WORD_SPACE < gap < 0.3 and token.face.italic and not atom.spaced and (token.kind is Kind.SYMBOL or kind is not Kind.ITALIC and kind is not Kind.WORD):
                 # TeX makes room for an italic letter's overhang, and that is no space.

@@ -8,7 +8,7 @@ from typing import Any
 
 from pymupdf import mupdf
 
-from ..page import Face
+from ..page import UNKNOWN, Face
 from . import cambria
 from .bitmaps import Size, match_bitmap_font
 from .identify import Evidence, identify
@@ -18,6 +18,7 @@ Ink = tuple[float, float, float, float]
 Shape = tuple[Face, float, float, float, float, float]
 """A face, its advance, and its ink's left, bottom, right and top, in ems with y upwards."""
 
+_IDEOGRAPHS = range(0x4E00, 0x9FA6)
 _NO_INK = (0.0, 0.0, 0.0, 0.0)
 _NAMELESS = re.compile(r"|Type3 .*|[A-Z]{1,2}[a-z]?\d*|T3.*")
 
@@ -30,6 +31,7 @@ class Font:
         self.name = re.sub(r"^[A-Z]{6}\+", "", name)
         self.is_type3 = bool(mupdf.ll_fz_font_t3_procs(handle))
         self.em = 1.0
+        self._offsets: list[int] = []
         self._by_code: Mapping[int, str] = {}
         if self.is_type3 and _NAMELESS.fullmatch(self.name) and (match := match_bitmap_font(self._sizes())):
             self.name, self._by_code, self.em = match
@@ -41,7 +43,7 @@ class Font:
         ink = self._ink(gid)
         advance = mupdf.fz_advance_glyph(self.handle, gid, 0)
         name = "" if self.is_type3 else mupdf.fz_get_glyph_name2(self.handle, gid)
-        text = self._by_code.get(gid, text)
+        text = self._by_code.get(gid) or self._as_ideograph(gid, text, advance)
         # A bitmap font may lie either way up, so its ink is no evidence.
         seen = _NO_INK if self.is_type3 else ink
         outline = partial(self._outline, gid, seen)
@@ -50,6 +52,14 @@ class Font:
             face = replace(face, italic=True)
         shape = (self.slanted if slanted else self.shapes)[gid] = (face, advance, *ink)
         return shape
+
+    def _as_ideograph(self, gid: int, text: str, advance: float) -> str:
+        """Chinese fonts hold the ideographs in Unicode's order, which fills the gaps in a text layer."""
+        if len(text) == 1 and ord(text) in _IDEOGRAPHS and ord(text) != gid:
+            self._offsets.append(ord(text) - gid)
+        elif text in ("", UNKNOWN) and advance > 0.99 and len(self._offsets) > 2 and len(set(self._offsets)) == 1:
+            return chr(gid + self._offsets[0]) if gid + self._offsets[0] in _IDEOGRAPHS else text
+        return text
 
     def _outline(self, gid: int, ink: Ink) -> Outline | None:
         if ink[0] >= ink[2] or ink[1] >= ink[3]:

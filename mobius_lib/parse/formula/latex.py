@@ -68,7 +68,7 @@ def _space(before: Term, term: Term, size: float) -> str:
         return "" if spaced_relation and not after_comma and (gap < 1.7 or _is_relation(before) or _is_relation(term)) else "\\quad "
     if gap > 0.15 and term.base and term.base.spaced and term.base.char.isalpha() and not _is_sign(before):
         return "\\,"  # A space typed in Word, as between a number and its unit.
-    if gap > 0.13 and before.base and term.base and before.base.char.isdigit() and not before.sub + before.sup:
+    if gap > 0.13 and before.base and term.base and before.base.char.isdigit() and not (before.sub or before.sup):
         return "\\," if term.base.char.isdigit() or _is_upright(term.base) else ""
     return ""
 
@@ -88,7 +88,7 @@ def _scripts(term: Term, depth: int) -> str:
         primes += LATEX.get(sup[0].char, "'") if sup[0].char != "′" else "'"
         sup = sup[1:]
     if primes and not term.base:
-        primes, sup = "", term.sup
+        primes, sup = "", list(term.sup)
     below = f"_{{{latex_of(term.sub, depth + 1)}}}" if term.sub else ""
     above = f"^{{{latex_of(sup, depth + 1)}}}" if sup else ""
     return below + primes + above

@@ -2,9 +2,10 @@
 
 import unicodedata
 from dataclasses import replace
+from itertools import pairwise
 
 from ..page import Glyph
-from .nodes import Node, Sheet, by_x, middle, node_of
+from .nodes import Node, Sheet, by_x, middle, node_of, right
 from .symbols import BIG_OPERATORS, DELIMITERS, RELATIONS
 
 _WHOLE = {
@@ -30,11 +31,22 @@ def join_pieces(sheet: Sheet) -> None:
     _chain_arrows(sheet)
     _overlay(sheet)
     _stack_dots(sheet)
+    _raise_drop_capitals(sheet)
     for glyph in sheet.showing([*_RAISED, *_LOWERED]):
         node = node_of("symbol", [glyph], glyph, char=(_RAISED | _LOWERED)[glyph.char])
         node.y += glyph.size * (-0.36 if glyph.char in _RAISED else 0.17)
         node.size *= 0.7
         sheet.replace([glyph], node)
+
+
+def _raise_drop_capitals(sheet: Sheet) -> None:
+    for capital, after in pairwise(list(sheet.atoms)):
+        if capital.size > 1.9 * after.size and capital.char.isupper() and after.char.isalpha():
+            beside = -0.2 < (after.x - right(capital)) / after.size < 0.8
+            if beside and capital.y0 < after.y < capital.y - 0.8 * after.size and not capital.face.maths:
+                node = node_of("symbol", [capital], after, char=capital.char)
+                node.advance, node.y1 = after.x - node.x, after.y
+                sheet.replace([capital], node)
 
 
 def _stack_delimiters(sheet: Sheet) -> None:

@@ -1,7 +1,7 @@
 """Atoms into rows, and a row into bases with their scripts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ..page import Glyph, box_of
 from .nodes import SMALLER, Node, axis, by_x, is_floating, is_oversized, kind_of, main_atom, right
@@ -30,12 +30,12 @@ class Term:
     base: Glyph | None
     x: float
     end: float
-    sub: list[Glyph] = field(default_factory=list)
-    sup: list[Glyph] = field(default_factory=list)
+    sub: Sequence[Glyph] = ()
+    sup: Sequence[Glyph] = ()
 
     @property
     def atoms(self) -> list[Glyph]:
-        return [self.base, *self.sub, *self.sup] if self.base else self.sub + self.sup
+        return [self.base, *self.sub, *self.sup] if self.base else [*self.sub, *self.sup]
 
 
 def is_level(atom: Glyph, main: Glyph) -> bool:
@@ -77,6 +77,8 @@ def rows_of(atoms: Sequence[Glyph]) -> list[Row]:
         previous = atom
     for row in rows:
         row.measure()
+        if row.main is row.atoms[0] and row.main.y != row.atoms[len(row.atoms) // 2].y:
+            row.main = main_atom(row.atoms)
     return _merged(rows)
 
 
@@ -145,9 +147,9 @@ def terms_of(atoms: Sequence[Glyph], main: Glyph | None = None) -> list[Term]:
     main = main or main_atom(atoms)
     terms: list[Term] = []
     scripts: list[Glyph] = []
-    for atom in sorted(atoms, key=_reading_place):
-        level = (atom.y == main.y and atom.size == main.size) or _is_base(atom, main, scripts)
-        if not level:
+    y, size = main.y, main.size
+    for atom in sorted(atoms, key=by_x):
+        if not ((atom.y == y and atom.size == size) or _is_base(atom, main, scripts)):
             scripts.append(atom)
             continue
         if scripts:
@@ -157,10 +159,6 @@ def terms_of(atoms: Sequence[Glyph], main: Glyph | None = None) -> list[Term]:
     if scripts:
         _hang(scripts, terms, main)
     return terms
-
-
-def _reading_place(atom: Glyph) -> float:
-    return atom.x if atom.advance else atom.x0
 
 
 def _is_base(atom: Glyph, main: Glyph, scripts: list[Glyph]) -> bool:
@@ -183,11 +181,12 @@ def _hang(scripts: list[Glyph], terms: list[Term], main: Glyph) -> None:
     if not base or scripts[0].x - max(right(base), base.x1) > (0.45 if is_floating(base) or base.face.italic else 0.2) * main.size:
         terms.append(Term(None, scripts[0].x, scripts[0].x))
     term = terms[-1]
+    sub, sup = term.sub, term.sup = list[Glyph](), list[Glyph]()
     largest = max([atom.size for atom in scripts if not is_oversized(atom)], default=0)
     placed: list[tuple[Glyph, list[Glyph]]] = []
     for atom in scripts:
         is_above = axis(atom) < axis(main) - (0 if is_floating(atom) else 0.02 * main.size)
-        side = term.sup if is_above else term.sub
+        side = sup if is_above else sub
         if atom.size < 0.88 * largest and not is_floating(atom):
             # A script's own script goes with the nearest script that it follows.
             before = [pair for pair in placed if right(pair[0]) < atom.x + 0.3 * atom.size]
