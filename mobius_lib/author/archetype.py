@@ -53,7 +53,8 @@ def route(
     offered = list(dict.fromkeys(rule["archetype"] for rule in fitting))
     deciding = [rule for rule in fitting if not rule.get("offer_only")]
     sure = bool(deciding)
-    if wanted in offered:
+    chosen: Archetype
+    if wanted and wanted in offered:
         chosen, why, sure = wanted, "the corrections file asks for it", True
     elif deciding:
         chosen, why = deciding[0]["archetype"], deciding[0]["because"]

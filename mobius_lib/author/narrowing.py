@@ -21,8 +21,8 @@ def narrow(sliders: list[Slider], model: Model, ranges: Sequence[Validity]) -> t
                 slider = _cut(slider, low, high, validity.name)
         if slider.limited_by:
             message = (
-                f"The slider for {slider.name} keeps to {slider.min:g} to {slider.max:g}, where the "
-                f"{slider.limited_by} range holds (Rule 8)."
+                f"The slider for {slider.name} keeps to {slider.min:g} to {slider.max:g}, within a limit of the "
+                f"model: {slider.limited_by} (Rule 8)."
             )
             details: dict[str, float | str] = {"rule": "Rule 8", "subject": slider.name}
             checks.append(Check(type="ambiguity", status="pass", message=message, details=details))

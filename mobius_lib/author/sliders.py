@@ -1,12 +1,13 @@
 """A slider for each value that shapes the result (Rule 8), and the paper's scenarios as presets."""
 
 import math
+import re
 from typing import Any
 
 import sympy
 
 from ..artifacts.base import rounded
-from ..artifacts.model import Model, Variable
+from ..artifacts.model import Model, Scenario, Variable
 from ..artifacts.run import Primitive
 from ..artifacts.spec import Preset, Slider
 from ..maths import forms
@@ -30,11 +31,17 @@ def make_presets(model: Model, sliders: list[Slider]) -> list[Preset]:
     """The scenarios that the sliders can reach. Half a scenario would misquote the paper, so it is left out."""
     ranges = {slider.name: (slider.min, slider.max) for slider in sliders}
     return [
-        Preset(name=scenario.name, values=scenario.values, figure_id=scenario.figure_id)
+        Preset(name=_typeset(scenario, model), values=scenario.values, figure_id=scenario.figure_id)
         for scenario in model.scenarios
         if scenario.values
         and all(name in ranges and ranges[name][0] <= v <= ranges[name][1] for name, v in scenario.values.items())
     ]
+
+
+def _typeset(scenario: Scenario, model: Model) -> str:
+    """A name such as `theta = 0` with its symbols as maths."""
+    symbols = {p.name: f"${latex_of(p)}$" for p in model.parameters if "$" not in scenario.name}
+    return re.sub(r"\w+(?=\s*=)", lambda match: symbols.get(match[0], match[0]), scenario.name)
 
 
 def _range(

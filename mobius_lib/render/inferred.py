@@ -18,6 +18,9 @@ def units_of(model: Model) -> dict[str, str]:
     equations = [(from_text(law.lhs), from_text(law.rhs)) for law in model.laws]
     equations += [(sympy.Symbol(d.name), from_text(d.expression)) for d in model.definitions]
     equations += [(sympy.Symbol(a.name), end) for a in model.axes if (end := from_text(a.end)).free_symbols]
+    if time := model.axis("time"):
+        white = 1 / sympy.Symbol(time.name)
+        equations += [(sympy.Symbol(n.name) ** 2, from_text(n.strength) * white) for n in model.noises]
     inference = infer_dimensions(equations, known)
     if inference.mismatches:
         return stated

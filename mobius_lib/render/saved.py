@@ -34,7 +34,7 @@ class Saved:
             for axis, size, count in zip(axes, shape, _thinned(shape, most), strict=False):
                 kept.setdefault(axis, np.unique(np.linspace(0, size - 1, count).round().astype(int)))
         arrays = {axis: _pack(self.arrays[axis][at] if axis in self.arrays else at) for axis, at in kept.items()}
-        packed_dims = {}
+        packed_dims: dict[str, list[str]] = {}
         for name, axes in dims.items():
             values = np.asarray(self.arrays[name])
             values = values[np.ix_(*(kept[axis] for axis in axes))] if axes else values

@@ -1,18 +1,15 @@
 """All that the page's script needs to draw a model and respond to its sliders."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..artifacts.model import Model, Named, Parameter
+from ..artifacts.model import Model, Named
 from ..artifacts.review import Review
-from ..artifacts.spec import SimSpec, Slider
+from ..artifacts.spec import SimSpec
 from ..artifacts.verdicts import Status
-from ..maths.names import latex_name
 from ..maths.notation import expression_latex, latex_of
-from ..maths.plain import evaluate
-from ..units import UnitError, display, to_si
+from .controls import Control, blank_control, shown_unit, slider_control
 from .inferred import units_of
 from .kernel import NotLive, compile_kernel
 from .saved import Saved, sweep
@@ -21,7 +18,6 @@ from .typeset import Typesetter, plain_text, plot_label
 FALLBACK_POINTS = 12_000
 FRAME_POINTS = 200_000
 PALETTE_SIZE = 12
-_TAGS = {"default": "assumed", "user": "yours", "standard": "standard"}
 _MODES = {
     "live": "Computed in this page as you drag. A tick marks the value that was checked.",
     "waiting": "Type the missing values to compute it in this page. Nothing shown here has been checked.",
@@ -30,27 +26,6 @@ _MODES = {
     "frames": "Plays the saved run. The sliders change the command below, which computes their values.",
     "idle": "Nothing was computed, so this shows the model's structure alone.",
 }
-
-
-@dataclass(frozen=True)
-class Control:
-    """A slider, or where `default` is None, a box for a missing value."""
-
-    name: str
-    latex: str
-    about: str
-    colour: str
-    tag: str
-    unit: str
-    ucum: str
-    scale: float = 1
-    """Turns the model's number into `unit`, which is the paper's own where it has one."""
-    default: float | None = None
-    min: float | None = None
-    max: float | None = None
-    whole: bool = False
-    pinned: bool = False
-    """It would follow other sliders unless a command set it too."""
 
 
 @dataclass(frozen=True)
@@ -72,10 +47,10 @@ def make_scene(
     typesetter: Typesetter,
 ) -> Scene:
     viz, simulation = spec.viz, spec.simulation
-    controls = [_blank(p, viz.palette_map) for p in model.parameters if p.value is None]
+    controls = [blank_control(p, viz.palette_map) for p in model.parameters if p.value is None]
     # The page can ask for a number, but not for a function.
     computable = status.status != "unsupported" and {c.name for c in controls} >= set(status.missing)
-    controls += [_control(slider, model, spec) for slider in viz.sliders]
+    controls += [slider_control(slider, model, spec) for slider in viz.sliders]
     try:
         kernel = compile_kernel(model, simulation, review.ranges if review else []) if computable else None
     except NotLive:
@@ -106,60 +81,14 @@ def make_scene(
         "kernel": kernel and asdict(kernel),
         "saved": saved and saved.packed(FALLBACK_POINTS if kernel else FRAME_POINTS),
         "sweeps": sweeps,
-        "fallback": _MODES["frames"],
+        "explanation": {"live": _MODES[mode], "saved": _MODES["frames" if kernel else mode]},
         "editable": status.status != "unsupported",
     }
-    return Scene(controls, _MODES[mode], bool(kernel or sweeps), repeatable, data)
-
-
-def _shown(unit: str | None) -> str:
-    return display(unit) if unit and unit != "1" else ""
-
-
-def _blank(parameter: Parameter, palette: Mapping[str, str]) -> Control:
-    name, unit = parameter.name, parameter.unit or "1"
-    colour = palette.get(name, "ink")
-    return Control(name, latex_of(parameter), parameter.description, colour, "missing", _shown(unit), unit)
-
-
-def _printed_unit(parameter: Parameter | None) -> tuple[str, float] | None:
-    """The paper's own unit and its size, unless it has an offset, as °C does."""
-    if parameter is None or not parameter.unit_printed or not parameter.value_printed or not parameter.value:
-        return None
-    try:
-        size = to_si(1, parameter.unit_printed)[0]
-    except UnitError:
-        return None
-    is_scaled = math.isclose(size * parameter.value_printed, parameter.value, rel_tol=1e-9)
-    return (parameter.unit_printed, 1 / size) if is_scaled and not to_si(0, parameter.unit_printed)[0] else None
-
-
-def _control(slider: Slider, model: Model, spec: SimSpec) -> Control:
-    parameter = next((p for p in model.parameters if p.name == slider.name), None)
-    unit, scale = _printed_unit(parameter) or (slider.unit, 1)
-    owner = slider.name.split("(")[0].rstrip("'")
-    formulae = {f"{axis.name}_{side}": getattr(axis, side) for axis in model.axes for side in ("start", "end")}
-    formulae |= {start.variable + "'" * start.order + "(0)": start.value for start in model.starts}
-    default = spec.simulation.overrides.get(slider.name, slider.default)
-    return Control(
-        name=slider.name,
-        latex=slider.latex or latex_name(slider.name),
-        about=slider.label,
-        colour=spec.viz.palette_map.get(owner, "soft"),
-        tag=_TAGS.get(slider.origin, ""),
-        unit=_shown(unit),
-        ucum=unit,
-        scale=scale,
-        default=default,
-        min=min(slider.min, default),
-        max=max(slider.max, default),
-        whole=slider.step == 1 and scale == 1 and float(default).is_integer(),
-        pinned=slider.kind != "parameter" and evaluate(formulae.get(slider.name, "0"), {}) is None,
-    )
+    return Scene(controls, mode, bool(kernel or sweeps), repeatable, data)
 
 
 def _labels(name: str, latex: str, unit: str | None) -> dict[str, Any]:
-    return {"name": name, "label": plot_label(latex), "text": plain_text(f"${latex}$"), "unit": _shown(unit)}
+    return {"name": name, "label": plot_label(latex), "text": plain_text(f"${latex}$"), "unit": shown_unit(unit)}
 
 
 def _series(
@@ -199,10 +128,11 @@ def _blocks(model: Model, typesetter: Typesetter) -> dict[str, Any]:
     ]
     return {
         "inputs": [
-            {"name": p.name, "html": typesetter.maths(latex_of(p)), "unit": _shown(p.unit)} for p in model.parameters
+            {"name": p.name, "html": typesetter.maths(latex_of(p)), "unit": shown_unit(p.unit)}
+            for p in model.parameters
         ],
-        "laws": [typesetter.maths(latex, display=True) for latex in dict.fromkeys(laws)],
+        "laws": [{"html": typesetter.maths(latex, display=True)} for latex in dict.fromkeys(laws)],
         "outputs": [
-            {"name": v.name, "html": typesetter.maths(latex_of(v)), "unit": _shown(v.unit)} for v in model.variables
+            {"name": v.name, "html": typesetter.maths(latex_of(v)), "unit": shown_unit(v.unit)} for v in model.variables
         ],
     }

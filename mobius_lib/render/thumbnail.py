@@ -39,7 +39,11 @@ def _curves(model: Model, spec: SimSpec, saved: Saved) -> str:
         return abs(values) ** 2 if np.iscomplexobj(values) else values.astype(float)
 
     drawable = [name for name, axes in saved.dims.items() if axes and name in saved.arrays and real(name).size > 1]
-    names = [v.name for v in model.variables if v.name in drawable] or drawable
+    if "spins" in drawable:
+        return _sites(real("spins"))
+    if "ray_x" in drawable:
+        return _rays(*(real(f"{part}_{axis}") for part in ("ray", "outline") for axis in "xy"))
+    names = [name for v in model.variables for name in (f"paths({v.name})", v.name) if name in drawable] or drawable
     if not names:
         return ""
     first, axes = real(names[0]), saved.dims[names[0]]
@@ -57,6 +61,29 @@ def _curves(model: Model, spec: SimSpec, saved: Saved) -> str:
     return _paths(real(axes[0]), alike[: len(COLOURS)], fading=False)
 
 
+def _sites(spins: Any) -> str:
+    """A strip of each of several lattices along the sweep."""
+    rows, strips = min(spins.shape[1], 24), spins[np.linspace(0, len(spins) - 1, 6).astype(int)]
+    picture = np.hstack([strip[:rows, : max(rows // 3, 8)] for strip in strips])
+    cells = "".join(f"M{x} {y}h1v1h-1z" for y, x in np.argwhere(picture != picture[0, 0]))
+    size = (WIDTH - 2 * MARGIN) / picture.shape[1], (HEIGHT - 2 * MARGIN) / rows
+    place = f"translate({MARGIN} {MARGIN}) scale({size[0]:.3f} {size[1]:.3f})"
+    return f'<path transform="{place}" fill="{COLOURS[0]}" d="{cells}"/>'
+
+
+def _rays(ray_x: Any, ray_y: Any, outline_x: Any, outline_y: Any) -> str:
+    across = _scaled(np.append(ray_x, outline_x), MARGIN, WIDTH - MARGIN)
+    up = _scaled(np.append(ray_y, outline_y), HEIGHT - MARGIN, MARGIN)
+    *rays, outline = np.split(np.column_stack([across, up]), np.arange(1, len(ray_x) + 1) * ray_x.shape[1])
+    lines = [(ray, COLOURS[1]) for ray in rays] + [(outline, COLOURS[0])]
+    drawn = "".join(f'<polyline points="{_points(*line.T)}" stroke="{colour}"/>' for line, colour in lines)
+    return f'<g fill="none" stroke-width="1.4">{drawn}</g>'
+
+
+def _points(across: Any, up: Any) -> str:
+    return " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(across, up, strict=True) if np.isfinite(a + b))
+
+
 def _paths(x: Any, curves: list[Any], fading: bool) -> str:
     stride = len(x) // (MOST_POINTS // (5 if fading else 1)) + 1
     across = _scaled(np.asarray(x)[::stride], MARGIN, WIDTH - MARGIN)
@@ -65,7 +92,7 @@ def _paths(x: Any, curves: list[Any], fading: bool) -> str:
     heights = _scaled(rows, *ends) if fading else [_scaled(row, *ends) for row in rows]
     paths = []
     for n, up in enumerate(heights):
-        points = " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(across, up, strict=True) if np.isfinite(a + b))
+        points = _points(across, up)
         paint = f'stroke="{COLOURS[0 if fading else n]}" opacity="{1 - 0.75 * fading * n / len(rows):.2f}"'
         paths.append(f'<polyline points="{points}" {paint}/>' * bool(points))
     drawn = "".join(paths)

@@ -110,8 +110,13 @@ class Typesetter:
         tree = _tree(latex if r"\begin" in latex else re.sub(r"(?<!\\)&", "", latex))
         if tree is None:
             return Markup("<code>{}</code>").format(latex)
-        style = ' displaystyle="true" class="display"' if display else ""
-        return Markup(f"<math{style}>{self._children(tree, coloured)}</math>")
+        if not display:
+            return Markup(f"<math>{self._children(tree, coloured)}</math>")
+        terms = _terms(list(tree[0]) if len(tree) == 1 and tree[0].tag == "mrow" else list(tree))
+        pieces = (self._sequence(term, coloured, spaced=True, continues=n > 0) for n, term in enumerate(terms))
+        return Markup(
+            '<span class="law">{}</span>'.format("".join(f'<math displaystyle="true">{p}</math>' for p in pieces))
+        )
 
     def _children(self, node: Element, coloured: bool) -> str:
         children = list(node)
@@ -130,10 +135,14 @@ class Typesetter:
         other._colours = {key: colour for key, colour in self._colours.items() if key != "d"}
         return other
 
-    def _sequence(self, children: list[Element], coloured: bool, spaced: bool) -> str:
+    def _sequence(self, children: list[Element], coloured: bool, spaced: bool, continues: bool = False) -> str:
         parts = []
         for n, child in enumerate(children):
-            part = self._element(child, coloured)
+            # A browser would take a term's leading sign for unary, and the sign in "= -x" for binary.
+            is_sign = child.tag == "mo" and _text(child) in "+−"
+            is_unary = n > 0 and children[n - 1].tag == "mo" and _text(children[n - 1]) in "=≈<>≤≥(,"
+            form = "infix" if continues and n == 0 else "prefix" if is_sign and is_unary else None
+            part = self._element(child, coloured, form)
             # Browsers put no space around a function's name.
             if spaced and _is_function(child):
                 before = n > 0 and children[n - 1].tag != "mo"
@@ -142,9 +151,13 @@ class Typesetter:
             parts.append(part)
         return "".join(parts)
 
-    def _element(self, node: Element, coloured: bool) -> str:
+    def _element(self, node: Element, coloured: bool, form: str | None = None) -> str:
         tag = node.tag if _TAGS.fullmatch(node.tag) else "mrow"
         kept = {k: v for k, v in sorted(node.attrib.items()) if _ATTRIBUTES.fullmatch(k) and _PLAIN_VALUE.fullmatch(v)}
+        if form:
+            kept["form"] = form
+        if tag == "mo" and _text(node) in ("|", "/"):
+            kept |= {"lspace": "0", "rspace": "0"}
         if tag == "mover" and len(node) == 2 and _flat(node[1]) in _COMBINING:
             kept["accent"] = "true"
         if coloured and (colour := self._colour(node)):
@@ -156,6 +169,20 @@ class Typesetter:
         if node.tag == "msubsup" and len(node) == 3:
             return self._colours.get(_flat(node[0]) + _script(_flat(node[1]), "sub", tagged=False))
         return self._colours.get(_flat(node)) if node.tag in ("mi", "msub", "mover", "msup") else None
+
+
+def _terms(children: list[Element]) -> list[list[Element]]:
+    """A row, cut before each sign or relation that stands outside brackets."""
+    terms: list[list[Element]] = [[]]
+    depth = 0
+    for child in children:
+        text = _flat(child[0] if child.tag == "msup" and len(child) else child)
+        follows_operand = terms[-1] and (terms[-1][-1].tag != "mo" or _text(terms[-1][-1]) in ")]|")
+        if child.tag == "mo" and text in ("+", "−", "=", "≈") and depth <= 0 and follows_operand:
+            terms.append([])
+        depth += (text in ("(", "[", "{")) - (text in (")", "]", "}"))
+        terms[-1].append(child)
+    return terms
 
 
 def _is_function(node: Element) -> bool:

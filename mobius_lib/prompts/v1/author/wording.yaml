@@ -30,7 +30,7 @@ narration:
   start: "Starts from {starts}."
   caveats:
     approximations: "The model holds only as far as what the paper assumes: {tags}."
-    narrowed: "The range of {sliders} is cut short, to stay within the {tag} limit."
+    narrowed: "The range of {sliders} is cut short, at a limit of the model ({tag})."
     assumed: "The paper doesn't give {names}; Mobius assumed what is shown."
     missing: "The paper doesn't give {names}, and nothing was assumed."
 

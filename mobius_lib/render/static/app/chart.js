@@ -1,17 +1,16 @@
 // A Plotly chart for what changes with the sliders, under a canvas for what moves with the clock.
-import { ELECTRON_VOLT, element, isAtomicEnergy, powerOfTen } from "./dom.js";
+import { ELECTRON_VOLT, element, isAtomicEnergy, powerOfTen, prefixFor } from "./dom.js";
 import { addPane, Sketch } from "./sketch.js";
 import { blend, shade, typeface } from "./theme.js";
 
-const PREFIXES = { "-15": "f", "-12": "p", "-9": "n", "-6": "µ", "-3": "m", 3: "k", 6: "M", 9: "G" };
 const PLOTLY_CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset" };
 
 /** A power of a thousand that keeps the ticks short, and the title that goes with it. */
 function scaling({ label, unit, range, log }) {
   const size = Math.max(...range.map(Math.abs));
   if (isAtomicEnergy(size, unit)) return { factor: 1 / ELECTRON_VOLT, title: `${label} (eV)` };
-  const exponent = log || !size || (size >= 0.03 && size < 2e4) ? 0 : 3 * Math.floor(Math.log10(size * 1.5) / 3);
-  const prefix = ["m", "s", "Hz", "V", "A", "N", "W", "m/s"].includes(unit) && PREFIXES[exponent];
+  const exponent = log || !size || (size >= 0.03 && size < 2e4) ? 0 : 3 * Math.floor(Math.log10(size) / 3);
+  const prefix = prefixFor(unit, exponent);
   const escaped = (unit ?? "").replaceAll("<", "&lt;");
   const shown = prefix ? prefix + unit : [exponent && powerOfTen(exponent), escaped].filter(Boolean).join(" ");
   return { factor: 10 ** -exponent, title: shown ? `${label} (${shown})` : label };

@@ -44,9 +44,18 @@ export function isAtomicEnergy(value, unit) {
   return unit === "J" && Math.abs(value) > 1e-22 && Math.abs(value) < 1e-15;
 }
 
+const PREFIXES = { "-15": "f", "-12": "p", "-9": "n", "-6": "µ", "-3": "m", 3: "k", 6: "M", 9: "G" };
+
+export function prefixFor(unit, exponent) {
+  const takesOne = ["m", "Hz", "V", "A", "N", "W"].includes(unit) || (["s", "m/s"].includes(unit) && exponent < 0);
+  return takesOne && PREFIXES[exponent];
+}
+
 export function showQuantity(value, unit, digits = 4) {
   if (isAtomicEnergy(value, unit)) return `${showNumber(value / ELECTRON_VOLT, digits)} eV`;
-  return `${showNumber(value, digits)} ${unit}`.trim();
+  const exponent = 3 * Math.floor(Math.log10(Math.abs(value)) / 3);
+  const prefix = Math.abs(value) < 0.01 && prefixFor(unit, exponent);
+  return `${showNumber(prefix ? value / 10 ** exponent : value, digits)} ${prefix || ""}${unit}`.trim();
 }
 
 /** As a person would type it, and as `--set` reads it. */

@@ -5,7 +5,7 @@ import { byId } from "./dom.js";
 import { openStage } from "./stage.js";
 import { watchTheme } from "./theme.js";
 
-const SMALLEST_FIT = 0.6;
+const SMALLEST_FIT = 0.7;
 const page = JSON.parse(byId("data").textContent);
 const redraws = [fitLaws, drawComparisons];
 
@@ -20,15 +20,12 @@ function drawComparisons() {
   }
 }
 
-/** Shrinks the equations beside the sliders until they fit. One that would become illegible is left to its section. */
+/** Shrinks an equation beside the sliders until its widest term fits, as far as it stays legible. */
 function fitLaws() {
-  const laws = document.querySelectorAll(".laws .scrolls");
-  for (const law of laws) law.hidden = false;
-  for (const law of laws) {
+  for (const law of document.querySelectorAll(".laws .scrolls")) {
     law.style.removeProperty("--fit");
-    const fit = Math.min(1, (law.clientWidth - 4) / Math.max(...[...law.children].map((row) => row.scrollWidth)));
-    law.style.setProperty("--fit", fit);
-    law.hidden = fit < SMALLEST_FIT;
+    const widest = Math.max(...[...law.querySelectorAll("math")].map((term) => term.scrollWidth));
+    law.style.setProperty("--fit", Math.min(1, Math.max(SMALLEST_FIT, (law.clientWidth - 4) / widest)));
   }
 }
 

@@ -108,7 +108,9 @@ export async function openStage({ scene, command }) {
     if (!error) stage.result = answer;
     const isChanged = scene.controls.some(({ name }) => stage.values[name] !== defaults[name]);
     stage.baseline = isChanged ? engine.baseline : null;
-    Object.assign(byId("notice"), { textContent: error || answer?.note, hidden: !(error || answer?.note) });
+    const warning = error || answer?.note;
+    const explanation = scene.explanation[engine.isLive ? "live" : "saved"];
+    Object.assign(byId("notice"), { textContent: warning || explanation, className: warning ? "warn" : "quiet" });
     root.classList.toggle("stale", Boolean(error) && hadResult);
     if (view && hadResult === (stage.result !== null)) draw();
     else rebuild();
@@ -156,7 +158,6 @@ export async function openStage({ scene, command }) {
     remember();
   };
   addEventListener("hashchange", () => follow(readAddress(scene)));
-  if (scene.kernel && !engine.isLive) document.querySelector(".mode").textContent = scene.fallback;
   follow(readAddress(scene));
   return rebuild;
 }

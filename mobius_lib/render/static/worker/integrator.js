@@ -10,7 +10,7 @@ const MOST_FORCED_STEPS = 300;
  * Errors are measured against the largest value so far of each of `groups` interleaved quantities, so the tolerance
  * holds in any units. `jumps` lets the steps pass a discontinuity rather than shrink to nothing at it.
  */
-export function makeIntegrator({ rates, y, span, tolerance, band, groups, floor, budget, jumps = false }) {
+export function makeIntegrator({ rates, y, span, pair, tolerance, band, groups, floor, budget, jumps = false }) {
   const length = span[1] - span[0];
   const shortest = Math.abs(length) * (jumps ? 2e-5 : 1e-12);
   const [before, next, error] = [0, 0, 0].map(() => new Float64Array(y.length));
@@ -19,7 +19,7 @@ export function makeIntegrator({ rates, y, span, tolerance, band, groups, floor,
   const scale = (i) => floor * peaks[i % groups] || 1e-9 * Math.max(...peaks) || 1e-30;
   const implicit = implicitMethod(rates, y.length, band, scale);
   const state = { t: span[0], previous: span[0], y, stop: null, advance, retake };
-  let method = explicitMethod(rates, y.length);
+  let method = explicitMethod(rates, y.length, pair);
   let [h, work, trial, forced] = [length * 1e-5, 0, 40, 0];
 
   /** The error of a step, where 1 is the most allowed. */
@@ -32,19 +32,25 @@ export function makeIntegrator({ rates, y, span, tolerance, band, groups, floor,
     for (let i = 0; i < y.length; i++) {
       worst = Math.max(worst, Math.abs(error[i]) / (Math.abs(next[i]) + floor * reached[i % groups] + 1e-300));
     }
-    return Number.isFinite(worst) ? worst / tolerance : Infinity;
+    return Number.isFinite(worst) ? worst / Math.max(tolerance, using === implicit ? 1e-6 : 0) : Infinity;
   }
 
-  function tryImplicit(longest) {
+  function tryImplicit() {
     const size = 2 * implicit.cost * h;
     trial = work + Math.min(work, 2000);
-    if (Math.abs(size) <= Math.abs(longest) && attempt(implicit, size) < 1) [method, h] = [implicit, size];
+    // Steps at their limit of stability leave noise about as large as the tolerance, which this one has to damp.
+    if (Math.abs(size) <= Math.abs(length) && attempt(implicit, size) < 8) [method, h] = [implicit, size];
   }
 
   /** One accepted step, no further than `target`. */
   function advance(target) {
-    if (method !== implicit && work > trial && !jumps && Math.abs(target - state.t) > 8 * Math.abs(h)) {
-      tryImplicit(length);
+    if (
+      method !== implicit &&
+      work > trial &&
+      !jumps &&
+      Math.abs(target - state.t) > 1.5 * implicit.cost * Math.abs(h)
+    ) {
+      tryImplicit();
     }
     while (!state.stop) {
       const lands = Math.abs(h) >= Math.abs(target - state.t);

@@ -1,3 +1,4 @@
+import { DORMAND_PRINCE } from "./explicit.js";
 import { makeIntegrator, stopNote } from "./integrator.js";
 import { makeTable, startingState } from "./problem.js";
 
@@ -12,7 +13,7 @@ export function solveOde(problem) {
     kernel.rates(p, a, state, out);
   }
   const span = [leaveSingularStart(rates, y, start, end), end];
-  const limits = { tolerance: 1e-8, floor: 1e-3, budget: 150_000, jumps: plan.jumps };
+  const limits = { pair: DORMAND_PRINCE, tolerance: 1e-8, floor: 1e-3, budget: 150_000, jumps: plan.jumps };
   const run = makeIntegrator({ rates, y, span, band: y.length - 1, groups: y.length, ...limits });
   const table = makeTable(problem, plan.states);
   const times = [];

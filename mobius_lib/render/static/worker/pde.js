@@ -1,4 +1,5 @@
 // A field that evolves on a line: fourth-order differences on cell centres, then the ODE integrator.
+import { MERSON } from "./explicit.js";
 import { makeIntegrator, stopNote } from "./integrator.js";
 import { evenly, makeTable } from "./problem.js";
 
@@ -135,7 +136,7 @@ export function solvePde(problem, { refine = 1 }) {
 
   const reach = plan.derivatives.some(([, order]) => order > 2) ? 3 : 2;
   const band = (reach * (grid.periodic ? 2 : 1) + 1) * count - 1;
-  const limits = { tolerance: 1e-4, floor: 1, budget: 2e7 / y.length };
+  const limits = { pair: MERSON, tolerance: 2e-5, floor: 1, budget: 2e7 / y.length };
   const run = makeIntegrator({ rates, y, span: spans[0], band, groups: count, ...limits });
   const table = makeTable(problem, plan.states);
   const times = [];

@@ -38,8 +38,8 @@ export function rangeNote(problem) {
   const { plan, evaluate } = problem;
   if (!plan.ranges.length) return "";
   const estimates = evaluate("estimates", plan.states ? startingState(problem) : []);
-  const left = plan.ranges.find(({ limit }, k) => Math.abs(estimates[k]) > limit * (1 + 1e-9));
-  return left ? `Together these values go past the ${left.name} limit, so the model may not hold.` : "";
+  const left = plan.ranges.find(({ limit }, k) => estimates[k] > limit + 1e-9 * Math.abs(limit));
+  return left ? `Together these values pass a limit of the model (${left.name}), so it may not hold.` : "";
 }
 
 export function evenly([start, end], count) {

@@ -29,7 +29,7 @@ export function armsPanel(parent, stage, offered) {
     const usual = arms.reduce((total, { size }) => total + Math.abs(stage.scene.constants[size] ?? 1), 0);
     const reach = Math.max(...extent(swept.map(([x]) => x)).map(Math.abs), usual / 10);
     const heights = swept.map(([, y]) => y);
-    toPixels = sketch.clear().fit([-reach, reach], extent(heights, [-usual]));
+    toPixels = sketch.clear().fit([-reach, reach], extent(heights, [-usual]), 18);
   }
 
   function frame({ index }, trail) {

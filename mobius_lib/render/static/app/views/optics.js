@@ -144,7 +144,9 @@ export function prismView(root, stage) {
     sketch.fill(glass, shade("c6", 0.1));
     sketch.line(glass, shade("c6", 0.7), 1.3);
     const range = extent(arrays[along]);
-    for (const [k, ray] of rays.entries()) sketch.line(path(ray), colourOfLight(k / (rays.length - 1), range), 2);
+    for (const [k, ray] of rays.entries())
+      sketch.line(path(ray).slice(1), colourOfLight(k / (rays.length - 1), range), 2);
+    sketch.line(path(rays[rays.length >> 1]).slice(0, 2), shade("soft"), 2.5);
     const [from, entry] = rays[0];
     sketch.line(
       [toPixels(...from.map((end, k) => entry[k] + 3 * (end - entry[k]))), toPixels(...entry)],
