@@ -234,6 +234,12 @@ def test_what_no_solver_takes_is_unsupported(source, reason):
     assert (log.outcome, reason in log.reason) == ("unsupported", True)
 
 
+def test_hbar_is_not_taken_in_si_beside_bare_numbers():
+    source = r"The energy levels obey $$-\frac{\hbar^2}{2m}\psi''=E\psi$$ on $0<x<1$, with $m=%s$."
+    assert interpret(source % "2").log.missing == ["hbar"]
+    assert interpret(source % r"9.1\times10^{-31}").log.missing == []
+
+
 def test_a_likely_misprint_is_doubted():
     found = interpret(r"The eigenvalues obey $$-\psi''+(x2)\psi=\lambda\psi$$ on $0<x<5$.")
     assert any("power may be meant" in entry.reason and entry.confidence < 0.7 for entry in found.log.entries)

@@ -93,20 +93,18 @@ def _doubt(problem: Problem, builder: Builder) -> None:
         if law.assumed:
             reason = "the equation has a nabla, and this fits the paper's words and symbols"
             builder.log(SYMBOLS, "model", law.assumed, reason, 0.75, source=law.fact.source)
+    if "hbar" in parameters and _is_dimensionless(problem, parameters):
+        builder.need("hbar")
+
+
+def _is_dimensionless(problem: Problem, parameters: frozenset[str]) -> bool:
+    """Whether hbar would be the only value in SI, beside bare numbers of order one."""
+    reading = problem.reading
+    unstated = [name for name in sorted(parameters) if not reading.values.of(name) and not reading.given_for(name)]
+    in_si = [name for name in unstated if (found := reading.standard(name, problem.scope.anchor)) and found.codata]
     stated = [value for name in sorted(parameters) for value in reading.values.of(name) if value.si]
-    is_in_si = any(value.has_unit or abs(value.si) < 1e-6 for value in stated) or any(
-        g.unit for g in reading.given.values()
-    )
-    if (
-        "hbar" in parameters
-        and stated
-        and not is_in_si
-        and not reading.values.of("hbar")
-        and not reading.given_for("hbar")
-    ):
-        standard = reading.standard("hbar", problem.scope.anchor)
-        if standard and standard.codata:
-            builder.need("hbar")  # Its SI value can't be meant, beside bare numbers of order one.
+    has_units = any(value.has_unit or abs(value.si) < 1e-6 for value in stated)
+    return in_si == ["hbar"] and bool(stated) and not has_units and not any(g.unit for g in reading.given.values())
 
 
 def build_field(builder: Builder, problem: Problem) -> None:

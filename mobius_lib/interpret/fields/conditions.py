@@ -201,6 +201,8 @@ def _holds_field(side: sympy.Expr, frame: Frame) -> bool:
 def from_fact(fact: Fact, reading: Reading, frame: Frame) -> Condition | None:
     if fact.relation not in ("=", "->") or not _holds_field(fact.lhs, frame):
         return None
+    if has_head(fact.rhs, forms.integral, forms.index, forms.vec):
+        return None
     condition = read_condition(fact.lhs, right_in_si(fact, reading), frame)
     if condition is None or (fact.relation == "->" and condition.value != 0):
         return None

@@ -19,7 +19,7 @@ from .build import build_field
 from .conditions import ZERO, Condition, Frame
 from .laws import SPACES, TIMES, FieldLaw, find_laws
 from .problem import Problem, find_conditions
-from .words import cue
+from .words import cue, occurrences
 
 _LEVEL = r"(?:_(?:n|l|nl|j|k|i|m|nlm))?"
 _EIGENVALUES = [
@@ -67,6 +67,7 @@ class _Finder:
                 is_needed = name in needs.missing or (name in printed and (is_chosen or distance < NEAR / 4))
                 is_needed |= name in differentiated and distance < NEAR
                 is_new = name not in system and law.time == seed.time and not reading.given_for(name)
+                is_new &= all(law.fact.statement is not other.fact.statement for other in system.values())
                 if (
                     is_new
                     and is_needed
@@ -137,7 +138,7 @@ class _Finder:
             if pattern.fullmatch(name) and not reading.given_for(name)
             if rank < _SURE_EIGENVALUES or not reading.values.of(name)
         ]
-        bound_states = len(cue(reading, "bound_states").findall(reading.prose.words))
+        bound_states = len(occurrences(reading, "bound_states"))
         if not found or (min(found)[0] and not bound_states):
             return None
         name = min(found)[-1]
@@ -152,15 +153,10 @@ class _Finder:
         frame = replace(frame, variables=(short.get(law.subject, law.subject),))
         problem = self.problem([replace(law, fact=fact)], frame, short.get(name, name), aliases)
         candidate = _candidate("eigen", problem)
-        scattering = len(cue(reading, "scattering").findall(reading.prose.words))
+        scattering = len(occurrences(reading, "scattering"))
         candidate.merits["the text speaks of eigenvalues"] = (
             min(math.log1p(bound_states), 1.5) if bound_states > scattering else -5.0
         )
-        if (
-            any(other.time and other.space and other.subject != law.subject for other in self.laws)
-            and "hbar" not in printed
-        ):
-            candidate.merits["it may only separate the variables of another equation"] = -2.0
         return candidate
 
 
@@ -176,7 +172,8 @@ def _candidate(family: Family, problem: Problem) -> Candidate:
     if frame.time:
         candidate.settable |= {"t_start", "t_end"}
     starts = [c for c in problem.starts if not c.order]
-    edges = [c for c in problem.edges if c.doubt < 3 and c.variable in (None, *frame.variables)]
+    # Words about boundaries that name no field speak for a model only from near it.
+    edges = [c for c in problem.edges if c.doubt < 3 and (c.variable or scope.distance(c.position) < 2 * NEAR)]
     merits = candidate.merits
     if starts:
         merits["the paper gives its initial field"] = 1.0 + 1.0 * any(problem.cost(c) < 3 for c in starts)
@@ -190,6 +187,12 @@ def _candidate(family: Family, problem: Problem) -> Candidate:
         merits["it is a step of a derivation"] = -2.0
     if any(fact.statement.doubts for fact in scope.core):
         merits["it looks misprinted"] = -3.0
+    prose = problem.reading.prose
+    headings = [
+        b.text for b, at in zip(prose.blocks, prose.starts, strict=False) if b.kind == "heading" and at < scope.anchor
+    ]
+    if any(cue(problem.reading, "appendix").match(heading) for heading in headings):
+        merits["it is in an appendix"] = -4.0
     definitions = problem.reading.definitions
     if all(any(rule.expression.func == forms.diff for rule in definitions.of(name)) for name in frame.variables):
         merits["its fields are only derivatives of another"] = -2.5
@@ -224,5 +227,8 @@ def find(reading: Reading) -> Iterator[Candidate]:
                 frozenset((id(f.statement), f.origin, f.link) for f in candidate.scope.core) if candidate else None
             )
             if candidate and identity not in seen:
+                is_timed = any(other.time and other.space and other.subject != law.subject for other in finder.laws)
+                if is_timed and not law.time and "hbar" not in free_names(law.sides):
+                    candidate.merits["it may only separate the variables of another equation"] = -2.5
                 seen.add(identity)
                 yield candidate

@@ -12,7 +12,7 @@ from ..facts import Fact
 from ..reading import Reading
 from ..scope import NEAR
 from ..shapes import free_names, has_head, nodes
-from .words import cue
+from .words import cue, occurrences
 
 TIMES = ("t", "tau", "t_prime", "t_bar", "t_tilde", "t_star", "t_hat", "T")
 SPACES = ("x", "y", "z", "r", "rho", "xi", "zeta", "eta", "s", "X", "Y", "Z", "x_bar", "x_tilde", "x_hat", "x_prime")
@@ -127,7 +127,7 @@ def _space_for_nabla(sides: sympy.Tuple, reading: Reading, near: float) -> tuple
     present = set(free_names(sides))
     if "r" in present and not has_head(sides, forms.vec) and not present & {"x", "y"}:
         return ("r",), "the field is spherically symmetric"
-    one, two = (len(cue(reading, name).findall(reading.prose.words)) for name in ("one_dimension", "two_dimensions"))
+    one, two = (len(occurrences(reading, name)) for name in ("one_dimension", "two_dimensions"))
     if "y" in present or two > one or (not one and {"x", "y"} <= reading.names):
         return ("x", "y"), "space has two dimensions"
     return (("x",), "space has one dimension") if one or "x" in reading.names else ((), "")
@@ -194,6 +194,8 @@ def _time_axis(orders: dict[str, dict[str, int]], is_complex: bool) -> str | Non
 
 def _law(fact: Fact, reading: Reading, everywhere: set[str]) -> FieldLaw | None:
     operators: list[Fact] = []
+    if any(has_head(side, forms.index, forms.matrix, forms.mean, forms.curl) for side in (fact.lhs, fact.rhs)):
+        return None
     sides, assumed = _with_operators(sympy.Tuple(fact.lhs, fact.rhs), reading, fact.position, operators), ""
     if not has_head(sides, forms.diff, *_NABLAS) or sides.has(OPERAND):
         return None
@@ -234,6 +236,9 @@ def _law(fact: Fact, reading: Reading, everywhere: set[str]) -> FieldLaw | None:
     if any(str(time) in map(str, base.args[1:]) for base in powers) and any(side.is_Symbol for side in sides):
         return None  # A Lagrangian or an energy.
     space = tuple(sorted(axes - {time}))
+    is_mixed = any(len(set(node.args[1:])) > 1 for node in nodes(sides, forms.diff))
+    if (time in TIMES and set(space) & set(TIMES)) or (is_mixed and len(fact.statement.sides) > 2):
+        return None  # A change of variable, or a step of a derivation.
     return FieldLaw(replace(fact, lhs=sides[0], rhs=sides[1]), orders, time, space, assumed, tuple(operators))
 
 

@@ -26,6 +26,8 @@ def find_conditions(reading: Reading, frame: Frame) -> list[Condition]:
     placed = list(from_user(reading, frame))
     unplaced: list[Condition] = []
     for fact in (signed for printed in reading.printed for signed in _either_sign(printed)):
+        if not any(name.startswith(frame.variables) for name in free_names(fact.lhs)):
+            continue
         if condition := from_fact(fact, reading, frame):
             (placed if condition.point is not None else unplaced).append(condition)
         elif frame.time and fact.relation == "=":

@@ -16,7 +16,7 @@ from ..reading import Reading
 from ..shapes import free_names, rename
 from ..values import Value
 from .conditions import Condition, Frame, Side
-from .words import cue, right_in_si
+from .words import cue, occurrences, right_in_si
 
 # What each phrase sets: the kind, and the orders of the derivatives that vanish, second ones for beams alone.
 _KINDS: dict[str, tuple[BoundaryKind, tuple[int, ...]]] = {
@@ -207,7 +207,7 @@ def find_worded(unplaced: list[Condition], reading: Reading, frame: Frame) -> It
             yield from filter(None, (_placed(condition, place, frame) for place in places))
         else:
             loose.append(condition)
-    marks = [match.start() for name in _KINDS for match in cue(reading, name).finditer(prose.words)]
+    marks = [position for name in _KINDS for position in occurrences(reading, name)]
     spans = {prose.sentence_span(position) for position in [*marks, *(condition.position for condition in loose)]}
     for start, end in sorted(spans):
         if prose.block(start + 1).kind not in ("listing", "figure-text") and end - start < 1500:
@@ -218,7 +218,7 @@ def find_worded(unplaced: list[Condition], reading: Reading, frame: Frame) -> It
 def find_uniform_starts(reading: Reading, frame: Frame) -> Iterator[Condition]:
     """ "The rod is initially at 20 C." """
     prose = reading.prose
-    for start, end in sorted({prose.sentence_span(m.start()) for m in cue(reading, "initial").finditer(prose.words)}):
+    for start, end in sorted({prose.sentence_span(position) for position in occurrences(reading, "initial")}):
         clauses = _clauses(start, end, reading)
         for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
             words = prose.words[clause.start : clause.end]

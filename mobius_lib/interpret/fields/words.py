@@ -25,6 +25,16 @@ def cue(reading: "Reading", name: str) -> re.Pattern[str]:
     return _compiled(tuple(phrases))
 
 
+@lru_cache(maxsize=64)
+def _matches(pattern: re.Pattern[str], words: str) -> tuple[int, ...]:
+    return tuple(match.start() for match in pattern.finditer(words))
+
+
+def occurrences(reading: "Reading", name: str) -> tuple[int, ...]:
+    """Where in the whole paper a list's phrases stand."""
+    return _matches(cue(reading, name), reading.prose.words)
+
+
 def sentence_words(reading: "Reading", position: float) -> str:
     start, end = reading.prose.sentence_span(position)
     return reading.prose.words[start:end]

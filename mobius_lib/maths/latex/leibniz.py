@@ -53,7 +53,14 @@ def _variables(tokens: list[Token], at: int, order: int) -> tuple[list[list[Toke
     return (by, at) if len(by) == order else None
 
 
+def _is_delta(tokens: list[Token]) -> bool:
+    return len(tokens) > 1 and tokens[0].text == "\\delta" and tokens[1].text != "_"
+
+
 def as_fraction(above: list[Token], below: list[Token]) -> Leibniz | None:
+    if _is_delta(above) and _is_delta(below) and below[1].text in ("t", "x", "y", "z"):
+        # A delta is often typed for the partial sign.
+        above, below = ([Token("\\partial", part[0].start, part[0].end), *part[1:]] for part in (above, below))
     sign = _sign(above, 0)
     if not sign:
         return None

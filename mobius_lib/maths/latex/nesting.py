@@ -106,6 +106,8 @@ def _brackets(tokens: list[Token]) -> list[Token]:
         opener.args, opener.closer, opener.end = (inner,), closer.text, closer.end
 
     for k, token in enumerate(tokens):
+        if token.text == "\\lvert" and [later.text for later in tokens[k + 1 : k + 2]] == ["_"]:
+            token.text = "\\rvert"  # A lone tall bar, which evaluates what stands before it.
         if token.text in words.RELATIONS or token.text == "\\\\":
             while opened and result[opened[-1]].text == "|":
                 opened.pop()

@@ -9,7 +9,7 @@ from . import vocabulary as words
 MAX_LENGTH = 20_000
 MAX_DEPTH = 24
 
-_LEXEME = re.compile(r"\\[a-zA-Z]+|\\.?|:=|=:|\.\s?\.\s?\.|\S", re.DOTALL)
+_LEXEME = re.compile(r"\\[a-zA-Z]+|\\.?|:=|=:|==|<<|>>|<=|>=|\.\s?\.\s?\.+|\S", re.DOTALL)
 _WORD = re.compile(r"[^\W\d_]+")
 _LENGTH = re.compile(r"\s*-?\s*[\d.]+\s*(?:true)?(?:pt|mm|cm|em|ex|in|mu)")
 _ROW_GAP = re.compile(r"\[\s*-?[\d.]+\s*[a-z]{2}\s*\]")

@@ -63,11 +63,12 @@ SYNONYMS = {letter: "\\" + name for letter, name in _UNICODE_GREEK.items()} | {
     "\\{": r"\lbrace", "\\}": r"\rbrace", "[": r"\lbrack", "]": r"\rbrack", "\\langle": "⟨ 〈", "\\rangle": "⟩ 〉",
     "\\cdot": r"· ⋅ ∙ \bullet \centerdot", "\\times": "×", "\\pm": "±", "\\mp": "∓", "\\%": "%",
     "\\dots": r"\ldots \cdots \hdots \vdots \ddots \dotsc \dotsb … ⋯", "\\quad": r"\qquad",
-    "\\le": r"\leq \leqslant \leqq \lesssim ≤ ⩽", "\\ge": r"\geq \geqslant \geqq \gtrsim ≥ ⩾", "<": r"\lt", ">": r"\gt",
-    "\\ne": r"\neq ≠", "\\approx": r"\simeq \sim \cong \approxeq ≈ ≃ ∼ ≅", "\\propto": "∝", "\\in": "∈",
-    "=": r"\equiv \coloneqq \triangleq \doteq := =: ≡", "\\to": r"\rightarrow \longrightarrow \mapsto \longmapsto →",
+    "\\le": r"<= \leq \leqslant \leqq \lesssim ≤ ⩽",
+    "\\ge": r">= \geq \geqslant \geqq \gtrsim ≥ ⩾", "<": r"\lt", ">": r"\gt",
+    "\\ll": "<< ≪", "\\gg": ">> ≫", "\\ne": r"\neq ≠", "\\approx": r"\simeq \sim \cong \approxeq ≈ ≃ ∼ ≅", "\\propto": "∝", "\\in": "∈",
+    "=": r"\equiv \coloneqq \triangleq \doteq := =: == ≡", "\\to": r"\rightarrow \longrightarrow \mapsto \longmapsto →",
     "\\gets": r"\leftarrow \longleftarrow ←",
-    "\\implies": r"\Rightarrow \Longrightarrow \Leftrightarrow \Longleftrightarrow \iff \therefore ⇒ ⇔",
+    "\\implies": r"\Rightarrow \Longrightarrow \Leftrightarrow \Longleftrightarrow \longleftrightarrow \iff \therefore ⇒ ⇔",
     "\\partial": "∂", "\\nabla": r"∇ \bigtriangledown", "\\infty": "∞", "\\hbar": r"\hslash ℏ ħ", "\\ell": "ℓ",
     "\\Delta": r"∆ \triangle \bigtriangleup", "\\mu": "µ", "\\Omega": "Ω", "\\phi": "ϕ", "\\epsilon": "ϵ",
     "\\vartheta": "ϑ", "\\int": r"∫ \oint \iint \iiint \oiint", "\\sum": "∑", "\\prod": "∏", "\\dagger": r"\dag †",
@@ -94,8 +95,8 @@ FUNCTIONS = (
     })
 )  # fmt: skip
 """By printed name. Those that plain maths lacks, such as `det`, become calls."""
-ITALIC_FUNCTIONS = """arcsin arccos arctan sinh cosh tanh sech coth sinc sin cos tan exp log ln""".split()  # noqa: SIM905
-ITALIC_FUNCTIONS_BEFORE_BRACKET = _words("sqrt sign sgn erfc erf abs max min det cot sec sen")
+ITALIC_FUNCTIONS = """arcsin arccos arctan sinh cosh tanh sech coth sinc sin cos tan exp log ln senh sen""".split()  # noqa: SIM905
+ITALIC_FUNCTIONS_BEFORE_BRACKET = _words("sqrt sign sgn erfc erf abs max min det cot sec")
 
 CONDITION_WORDS = _words("""for if when at on in as forall all para si se pour für wenn falls per voor om для при если
     cuando quando dla 当 若""")

@@ -92,3 +92,4 @@ fields:
   # Before a formula for the field with no time in it: it is the start.
   start_shape: [prepared, 'wave ?packet', gaussian, pulse, plucked, released, input, wellenpaket, paquete, paquet, pacote, 波包]
   time: ['time\b', zeit, tiempo, 'temps\b', 'tempo\b']
+  appendix: [appendi, supplementa, anhang, 'ap[eéê]ndice', annex, 附录, приложение]
