@@ -44,7 +44,6 @@ class Opened:
 def open_document(pdf: bytes, pages: tuple[int, int] | None = None) -> Opened:
     _check_bytes(pdf)
     pymupdf.TOOLS.mupdf_display_errors(False)
-    pymupdf.TOOLS.reset_mupdf_warnings()
     damage = "is truncated: its end is missing" if b"%%EOF" not in pdf[-2048:] else "is damaged"
     try:
         doc = pymupdf.open(stream=pdf, filetype="pdf")
@@ -54,16 +53,28 @@ def open_document(pdf: bytes, pages: tuple[int, int] | None = None) -> Opened:
     except READ_ERRORS as error:
         raise MobiusError(f"The PDF {damage}, and could not be repaired. {_FETCH_AGAIN}") from error
     if not count:
-        cause = f"{damage}, and no page could be recovered" if doc.is_repaired else "has no pages"
+        cause = (
+            f"{damage}, and no page could be recovered"
+            if doc.is_repaired
+            else "has no pages, or is too damaged to list them"
+        )
         raise MobiusError(f"The PDF {cause}. {_FETCH_AGAIN}")
 
     wanted, warnings = _pages_wanted(count, pages)
-    lost = [number for number in wanted if not _is_readable(doc, number)]
+    lost, spoilt = [], []
+    for number in wanted:
+        pymupdf.TOOLS.reset_mupdf_warnings()
+        if not _is_readable(doc, number):
+            lost.append(number)
+        elif re.search("zlib|premature end|read error", pymupdf.TOOLS.mupdf_warnings()):
+            spoilt.append(number)  # MuPDF keeps what it could unpack, and only warns.
     if len(lost) == len(wanted):
         raise MobiusError(f"The PDF {damage}, and no page could be recovered. {_FETCH_AGAIN}")
     if lost:
         warnings.append(f"The PDF {damage}. Lost and not read: {name_pages(lost)}. {_FETCH_AGAIN}")
-    elif doc.is_repaired:
+    if spoilt:
+        warnings.append(f"The PDF {damage}. Parts of {name_pages(spoilt)} may be missing. {_FETCH_AGAIN}")
+    if doc.is_repaired and not (lost or spoilt):
         warnings.append(f"The PDF {damage}. It was repaired and no page was lost, but fonts or pictures may be.")
     return Opened(doc, [number for number in wanted if number not in lost], warnings)
 

@@ -128,7 +128,8 @@ def _around(rows: list[_Row]) -> Box:
 
 
 def _block(kind: BlockKind, rows: list[_Row], page: int) -> Block:
-    text, lines = "", []
+    text = ""
+    lines: list[Line] = []
     for row in rows:
         words = row.text.replace("$", r"\$")
         if re.search(r"[a-z]-$", text) and words[0].islower():

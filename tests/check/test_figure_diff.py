@@ -1,6 +1,9 @@
+import json
+
 import numpy as np
 import pytest
 
+import mobius_lib
 from mobius_lib.artifacts.model import Scenario
 from mobius_lib.artifacts.paper import Paper
 from mobius_lib.artifacts.plots import Plots
@@ -121,3 +124,25 @@ def test_settings_leave_out_a_name_with_two_values():
         "m": 0.25,
         "x(0)": 0.02,
     }
+
+
+def figure_checks(pdf, out):
+    mobius_lib.run([pdf], out, jobs=1)
+    checks = json.loads((out / pdf.stem / "simspec.json").read_text("utf-8"))["integrity"]["checks"]
+    return [check["status"] for check in checks if check["type"] == "figure-diff"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["double-pendulum", "infinite-well", "prism", "stokes-sphere", "brownian-motion"])
+def test_examples_match_from_end_to_end(examples, tmp_path, monkeypatch, name):
+    monkeypatch.setenv("MOBIUS_STORE", str(tmp_path / "store"))
+    assert figure_checks(examples / f"{name}.pdf", tmp_path / "out") == ["pass"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["white-dwarf", "poisson-1d"])
+def test_real_papers_match_from_end_to_end(shared, tmp_path, monkeypatch, name):
+    monkeypatch.setenv("MOBIUS_STORE", str(tmp_path / "store"))
+    statuses = figure_checks(shared / "papers" / f"{name}.pdf", tmp_path / "out")
+    assert statuses.count("pass") >= 2
+    assert "warn" not in statuses

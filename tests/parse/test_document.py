@@ -1,3 +1,5 @@
+import zlib
+
 import pymupdf
 import pytest
 
@@ -76,6 +78,16 @@ def test_a_repair_that_loses_nothing_is_still_reported():
     opened = open_document(whole[: whole.rindex(b"\nxref")])
     assert opened.page_numbers == [1, 2]
     assert "no page was lost" in opened.warnings[0]
+
+
+def test_a_page_that_unpacks_only_in_part_is_named():
+    doc = pages(3)
+    xref = doc[1].get_contents()[0]
+    packed = zlib.compress(doc.xref_stream(xref) * 50)
+    doc.update_stream(xref, packed[: len(packed) // 2], compress=False)
+    doc.xref_set_key(xref, "Filter", "/FlateDecode")
+    (warning,) = open_document(doc.tobytes()).warnings
+    assert "page 2" in warning
 
 
 def test_a_range_of_pages():

@@ -60,6 +60,9 @@ def test_text_inside_a_figure_is_kept_apart_from_the_prose(sine):
         ("Figura 12 - El ángulo.", "12"),
         ("Figure 5 the angle against time", "5"),
         ("Figure 6", "6"),
+        ("Figure (7): The angle.", "7"),
+        ("figure 8: the angle", "8"),
+        ("Figure 4(b). The angle.", "4b"),
     ],
 )
 def test_styles_of_caption(sine, caption, label):
@@ -71,6 +74,21 @@ def test_styles_of_caption(sine, caption, label):
 )
 def test_a_sentence_or_a_list_of_figures_is_no_caption(sine, sentence):
     assert figures(note_with(sine, sentence)) == []
+
+
+def test_figures_side_by_side_with_the_text_close_under_their_captions(sine):
+    doc = pymupdf.open()
+    page = doc.new_page()
+    write(page, 90, PROSE)
+    for left, caption in ((72, "Fig.1 Left"), (300, "Figure 2 shows the right one.")):
+        place(page, pymupdf.Rect(left, 150, left + 210, 276), sine, raster=True)
+        write(page, 278, caption, left=left + 50, size=8)
+    place(page, pymupdf.Rect(150, 310, 360, 436), sine, raster=True)
+    for baseline, left, text in ((448, 200, "Figure 3: Alone"), (460, 72, PROSE[:100]), (472, 72, PROSE[:100])):
+        page.insert_text((left, baseline), text, fontname="tiro", fontsize=10)
+    assert [(figure.caption, round(figure.bbox[0], -1)) for figure in figures(doc)] == [
+        ("Fig.1 Left", 70), ("Figure 2 shows the right one.", 300), ("Figure 3: Alone", 150),
+    ]  # fmt: skip
 
 
 def test_captions_above_their_figures(sine):

@@ -236,7 +236,7 @@ def _doubt(trial: _Trial, model: Model, runs: dict[Values, Run]) -> str:
         return "The figure's own values were not run."
     if any(start.origin == "default" for start in model.starts) or any(b.origin == "default" for b in model.boundaries):
         return "The paper doesn't state every start and boundary, so this is no verdict."
-    if any(given.origin == "user" for given in (*model.parameters, *model.starts)):
+    if "user" in [p.origin for p in model.parameters] + [start.origin for start in model.starts]:
         return "Some values are yours and not the figure's, so this is no verdict."
     if trial.curve.markers or _OTHER_SOURCE.search(f"{trial.figure.caption} {trial.curve.legend}"):
         return "It may show measurements or another method, so this is no verdict."

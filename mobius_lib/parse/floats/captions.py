@@ -9,8 +9,9 @@ from mobius_lib.artifacts.base import Box
 from ..lines import TextLine
 from ..page import UNKNOWN, Rule, box_of
 from .boxes import edges, gap_across
+from .running_text import BodyStyle
 
-_NUMBER = r"(?:[A-Z][.\-]?)?\d{1,3}(?:[.\-–]\d{1,3}(?!\d))*(?:[a-z](?=[:.]\s))?|[IVX]{1,6}(?![^\W\d])"
+_NUMBER = r"(?:[A-Z][.\-]?)?\d{1,3}(?:[.\-–]\d{1,3}(?!\d))*(?:(?:[a-z]|\([a-z]\))(?=[:.]\s))?|[IVX]{1,6}(?![^\W\d])"
 _SEPARATOR = re.compile(r"\s*(?:[:：|]|[.．](?!\d)|[—–-](?!\d|[A-Z]\b))")
 LEADERS = re.compile(r"(\. ?){5}")
 _UNREADABLE = rf"{UNKNOWN}{{1,2}}(?= ?\d+ ?[:：])"
@@ -39,42 +40,47 @@ class CaptionWords:
             word.replace(" ", ""): mark for word, mark in rules["caption_prefixes"].items()
         }
         self.opening = re.compile(
-            rf"(?:(?P<prefix>{any_of(list(self.prefixes))})\s*)?"
+            rf"(?P<bracket>\()?(?:(?P<prefix>{any_of(list(self.prefixes))})\s*)?"
             rf"(?:(?P<figure>{any_of(rules['figure_words'])}|{_UNREADABLE})|{any_of(rules['table_words'])})"
-            rf"\s*[.:]?\s*(?:[Nn][o°º]\.?\s*|#\s*)?(?P<number>{_NUMBER})"
+            rf"\s*[.:]?\s*(?:[Nn][o°º]\.?\s*|#\s*|(?P<round>\())?(?P<number>{_NUMBER})"
+            r"(?(bracket)\))(?(round)\))"
         )
         self.sentence = re.compile(
             "|".join(re.escape(word) + (r"\b" if word[0] < "\u2e80" else "") for word in rules["sentence_words"])
         )
 
     def label(self, opening: re.Match[str]) -> str:
-        number = opening["number"].replace("–", "-")
+        number = opening["number"].replace("–", "-").replace("(", "").rstrip(")")
         prefix = self.prefixes.get((opening["prefix"] or "").lower().replace(" ", ""), "")
         return number if number[0].isalpha() else prefix + number
 
 
-def find_captions(lines: list[TextLine], rules: list[Rule], words: CaptionWords, leading: float) -> list[Caption]:
-    """`lines` are level, in stream order. `leading` is the body's step from one baseline to the next."""
+def find_captions(lines: list[TextLine], rules: list[Rule], words: CaptionWords, body: BodyStyle) -> list[Caption]:
+    """`lines` are level, in stream order."""
     openings = {index: match for index, line in enumerate(lines) if (match := words.opening.match(line.plain))}
     captions: list[Caption] = []
     claimed = -1
     for index, opening in openings.items():
         line = lines[index]
-        if index <= claimed or not (opening[0][0].isupper() or not opening[0][0].islower() or _is_bold_label(line)):
-            continue
+
         rest = line.plain[opening.end() :]
         separator = _SEPARATOR.match(rest)
         after = rest[separator.end() if separator else 0 :].strip()
-        if LEADERS.search(rest) or (not separator and (words.sentence.match(after) or _is_reference(rest))):
+        marked = bool(separator and separator[0].strip() in ":：|")
+        # Some authors write a caption as a sentence, and only its type tells it from the text.
+        set_apart = line.size < body.size - 0.7 or all(glyph.face.italic for glyph in line.glyphs[::9])
+        is_sentence = not separator and bool(words.sentence.match(after) or _is_reference(rest))
+        is_lower_case = opening[0][0].islower() and not marked and not _is_bold_label(line)
+        if index <= claimed or LEADERS.search(rest) or ((is_sentence or is_lower_case) and not set_apart):
             continue
-        if index and _runs_on(lines[index - 1], line, leading, bool(separator and separator[0].strip() in ":：|")):
+        if index and _runs_on(lines[index - 1], line, body.leading, marked):
             continue
-        own = _extent(lines, index, openings, leading, label_alone=not after)
+        own = _extent(lines, index, openings, body, label_alone=not after)
         own = own if opening["figure"] else _above_the_table(own, lines[index + len(own) :][:1], rules)
         if any(LEADERS.search(other.plain) for other in own):
             continue
         sure = bool(separator) or (not after and (opening[0].isupper() or len(own) > 1)) or _is_bold_label(line)
-        sure &= UNKNOWN not in opening[0]
+        sure &= not (is_sentence or is_lower_case or opening["bracket"] or UNKNOWN in opening[0])
         captions.append(
             Caption("figure" if opening["figure"] else "table", words.label(opening), own, box_of(own), sure)
         )
@@ -118,7 +124,7 @@ def _runs_on(before: TextLine, line: TextLine, leading: float, marked: bool) -> 
 
 
 def _extent(
-    lines: list[TextLine], start: int, openings: dict[int, Any], leading: float, label_alone: bool
+    lines: list[TextLine], start: int, openings: dict[int, Any], body: BodyStyle, label_alone: bool
 ) -> list[TextLine]:
     own = [lines[start]]
     left, right = own[0].x0, own[0].x1
@@ -137,11 +143,11 @@ def _extent(
             if index in openings and (own[-1].plain.endswith(".") or not own[-1].plain[-1].isalpha()):
                 break
             if label_alone:
-                if step > max(2.2 * size, 1.3 * leading) or len(line.plain) < 4:
+                if step > max(2.2 * size, 1.3 * body.leading) or len(line.plain) < 4:
                     break
                 size = line.size
             else:
-                if not _continues(own[-1], line, step, usual, size, leading, (row_left, row_right), (left, right)):
+                if not _continues(line, step, usual, size, body, (row_left, row_right), (left, right)):
                     break
                 usual = usual or step
             row_left, row_right, baseline = line.x0, line.x1, line.baseline
@@ -152,20 +158,21 @@ def _extent(
 
 
 def _continues(
-    last: TextLine,
     line: TextLine,
     step: float,
     usual: float | None,
     size: float,
-    leading: float,
+    body: BodyStyle,
     row: tuple[float, float],
     extent: tuple[float, float],
 ) -> bool:
     if line.size > size + 0.6 and line.size > 1.06 * size:
         return False
-    if step > (usual + 0.3 * size if usual else max(1.6 * size, 1.08 * leading)):
+    if step > (usual + 0.3 * size if usual else max(1.6 * size, 1.08 * body.leading)):
         return False
     # Had the caption gone on, a row with this much room would have held another word.
     room = max(extent[1] - extent[0], line.x1 - line.x0) - (row[1] - row[0])
-    ended = last.plain.endswith((".", "。"))
-    return room < 9 * size or (step < 1.35 * size and not (ended and line.x1 - line.x0 > extent[1] - extent[0] + size))
+    if room < 9 * size:
+        return True
+    widens = line.x1 - line.x0 > extent[1] - extent[0] + size
+    return step < 1.35 * size and (not widens or line.size < body.size - 0.4)

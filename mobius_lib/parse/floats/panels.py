@@ -6,6 +6,7 @@ from string import ascii_lowercase
 
 import numpy as np
 import pymupdf
+from numpy.typing import ArrayLike
 
 from mobius_lib.artifacts.base import Box
 
@@ -58,7 +59,7 @@ def _without_frame(ink: np.ndarray) -> np.ndarray:
     return ink
 
 
-def _strips(inked: np.ndarray, smallest: float, narrowest_gap: float) -> list[tuple[int, int]]:
+def _strips(inked: ArrayLike, smallest: float, narrowest_gap: float) -> list[tuple[int, int]]:
     at = np.flatnonzero(inked)
     if not len(at):
         return []
@@ -139,7 +140,7 @@ def _share(box: Box, marks: dict[str, Box]) -> dict[str, Box]:
             cuts = [(a[1] + b[0]) / 2 for a, b in pairwise(groups)]
         return [start, *cuts, end]
 
-    panels = {}
+    panels: dict[str, Box] = {}
     for top, bottom in pairwise(bands([(mark[1], mark[3]) for mark in marks.values()], box[1], box[3])):
         row = {letter: mark for letter, mark in marks.items() if top <= middle(mark)[1] < bottom}
         if row:

@@ -35,7 +35,7 @@ class Picture:
     @property
     def is_sizeable(self) -> bool:
         width, height = self.box[2] - self.box[0], self.box[3] - self.box[1]
-        return min(width, height) > 14 and max(width, height) > 36
+        return (min(width, height) > 14 and max(width, height) > 36) or (width > 100 and height > 3 and self.paths > 2)
 
 
 def find_pictures(page: Page, captions: list[Box], prose: list[Box], tables: list[Box]) -> list[Picture]:

@@ -26,7 +26,6 @@ from .tables import TableFinder
 
 _FIGURE_DPI = 130
 _MOST_LABELS = 400
-
 _PAGE_TOP = 0.25
 
 
@@ -49,13 +48,14 @@ class FloatReader:
         self._body = BodyStyle()
         self._captions_above = False
         self._plotter: PlotReader | None = None
+        self._cropping: tuple[int, Cropper] | None = None
         self._stranded: tuple[Page, Region] | None = None
         """A picture that ended the page before with no caption."""
 
     def read(self, page: Page, lines: list[TextLine], body_size: float) -> Floats:
         level = [line for line in lines if not line.glyphs[0].angle]
         self._body.learn(level, body_size)
-        captions = find_captions(level, page.rules, self._words, self._body.leading)
+        captions = find_captions(level, page.rules, self._words, self._body)
         tables = TableFinder(page, _without(level, captions, sure_only=True), captions, self._box_words)
         tables.find_ruled()
         prose = self._body.prose(tables.free)
@@ -68,7 +68,8 @@ class FloatReader:
         walls = [edges(line) for line in prose if id(line) not in unsure] + table_boxes
         walls += [caption.box for caption in captions if caption.kind == "table" and caption.sure]
         of_figures = [caption for caption in captions if caption.kind == "figure"]
-        regions, self._captions_above = pair_up(of_figures, pictures, walls, self._captions_above)
+        as_figures = [Picture(box, 0, 0) for box in table_boxes if _is_captioned_as_figure(box, captions)]
+        regions, self._captions_above = pair_up(of_figures, pictures + as_figures, walls, self._captions_above)
         paired = [region.caption for region in regions]
         captions = [
             caption for caption in captions if caption.sure or caption in paired or _heads_a_table(caption, table_boxes)
@@ -154,6 +155,11 @@ class FloatReader:
                 region = Region(None, Picture(box, 0, 0, image_area=area(box)))
                 self.figures.append(self._figure(page, region, block, label, [], block.confidence))
 
+    def _cropper(self, page: Page) -> Cropper:
+        if self._cropping is None or self._cropping[0] != page.number:
+            self._cropping = (page.number, Cropper(self._doc[page.number - 1]))
+        return self._cropping[1]
+
     def _new_id(self, label: str) -> str:
         # Lower case, since some file systems would take fig-1A.png and fig-1a.png for one file.
         name = f"fig-{label.lower()}"
@@ -182,7 +188,7 @@ class FloatReader:
         picture, name = region.picture, caption.figure_id or ""
         x0, y0, x1, y1 = grown(picture.box, 2)
         box = rounded_box((max(x0, 0), max(y0, 0), min(x1, page.width), min(y1, page.height)))
-        pixels = Cropper(self._doc[page.number - 1]).pixels(box, _FIGURE_DPI)
+        pixels = self._cropper(page).pixels(box, _FIGURE_DPI)
         self.files[f"figures/{name}.png"] = to_png(pixels)
         panels = []
         for letter, panel in find_panels(pixels, box, region.lines, caption.text):
@@ -211,6 +217,12 @@ def _without(lines: list[TextLine], captions: list[Caption], sure_only: bool = F
 
 def _heads_a_table(caption: Caption, tables: list[Box]) -> bool:
     return caption.kind == "table" and len(caption.lines) < 3 and any(gap(caption.box, box) < 24 for box in tables)
+
+
+def _is_captioned_as_figure(table: Box, captions: list[Caption]) -> bool:
+    near = [caption for caption in captions if caption.sure and gap(caption.box, table) < 40]
+    own = min(near, key=lambda caption: gap(caption.box, table), default=None)
+    return own is not None and own.kind == "figure" and own.box[1] > table[1] and gap(own.box, table) < 20
 
 
 def _is_drawn(picture: Picture, lines: list[TextLine], size: float) -> bool:

@@ -15,6 +15,8 @@ _FARTHEST_CAPTION = 260.0
 _FARTHEST_UNSURE_CAPTION = 56.0
 _WIDEST_GUTTER = 75.0
 _WRONG_SIDE = 400.0
+_DOUBT = 20.0
+"""Like the one above, a cost in points of distance."""
 _TICK_LABELS = re.compile(r"[-−+\d.,×\s]+")
 
 
@@ -74,10 +76,14 @@ def _seed(
         own_walls = walls + [other.box for other in captions if other is not caption and other.sure]
         for picture in pictures:
             if picture.is_sizeable and (cost := _cost(caption, picture.box, own_walls, above)) is not None:
-                offers.append((not caption.sure, cost, caption, picture))
+                offers.append((cost + _DOUBT * (not caption.sure), cost, caption, picture))
     seeds: dict[Caption, tuple[Picture, float]] = {}
     for _, cost, caption, picture in sorted(offers, key=lambda offer: offer[:2]):
-        if caption not in seeds and all(picture is not taken for taken, _ in seeds.values()):
+        # A sentence may name the figure beside it, but one page has one caption for each number.
+        is_new = all(
+            other.label != caption.label or (other is not caption and other.sure and caption.sure) for other in seeds
+        )
+        if is_new and all(picture is not taken for taken, _ in seeds.values()):
             seeds[caption] = (picture, cost)
     return seeds
 

@@ -70,7 +70,7 @@ class TableFinder:
 
     def _add_ruled(self, box: Box) -> None:
         captioned = self._has_caption(box)
-        if not captioned and (self._is_in_a_plot(box) or any(self._adjoins(caption, box) for caption in self.captions)):
+        if not captioned and (self._is_in_a_plot(box) or self._is_figure(box)):
             return
         rows = find_rows(self._within(box), self.rules)
         # Rules may stop short of the heading above them, or of the last rows.
@@ -141,6 +141,9 @@ class TableFinder:
             across < 120 and not min(caption.box[2], box[2]) < half < max(caption.box[0], box[0])
         )
         return in_one_column and -2 < gap_down(caption.box, box) < 40
+
+    def _is_figure(self, box: Box) -> bool:
+        return any(self._adjoins(caption, box) for caption in self.captions if caption.sure)
 
     def _has_caption(self, box: Box) -> bool:
         return any(caption.kind == "table" and self._adjoins(caption, box) for caption in self.captions)
