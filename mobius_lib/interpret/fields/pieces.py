@@ -25,9 +25,10 @@ def _region(statement: Statement) -> sympy.Basic | None:
     if not is_range or not _PLACES & set(statement.names) or statement.unit or "element" in statement.text:
         return None
     try:
-        return plain.from_text(statement.text)
+        region = plain.from_text(statement.text)
     except plain.ExpressionError:
         return None
+    return region if region.free_symbols else None
 
 
 def _is_piece(fact: Fact) -> bool:
@@ -52,7 +53,8 @@ def _joined(sentence: list[Fact], lhs: sympy.Expr, reading: "Reading") -> tuple[
     parts: list[tuple[sympy.Expr, sympy.Basic]] = []
     used, rest = list(pieces), None
     for piece, until in zip(pieces, [*(other.position for other in pieces[1:]), end], strict=True):
-        after = [fact for fact in sentence if piece.position < fact.position < until and _region(fact.statement)]
+        after = [fact for fact in sentence if piece.position < fact.position < until]
+        after = [fact for fact in after if _region(fact.statement) is not None]
         statements = [*piece.conditions, *{id(fact.statement): fact.statement for fact in after}.values()]
         regions = [region for statement in statements if (region := _region(statement)) is not None]
         said = " ".join([reading.prose.words[int(piece.position) : int(until)], *piece.statement.remarks])
