@@ -28,6 +28,8 @@ class Step(Record):
     """What the names stand for, in words."""
     when: Expression = ""
     """Makes the step an event, such as a bounce, that happens when this passes through zero."""
+    is_aside: bool = False
+    """The run doesn't use it, so only its units are audited, and a fault in them is a warning."""
     equation_ids: list[str] = []
     page: int | None = None
 
@@ -62,6 +64,8 @@ class Audit(Record):
     critiques: list[Critique] = []
     examined: dict[Category, str] = {}
     """What was found sound, by category. One with no entry and no critique had nothing to test."""
+    unfinished: dict[Category, str] = {}
+    """The categories whose analysis broke down, each with the reason."""
 
     @property
     def is_approved(self) -> bool:

@@ -10,6 +10,7 @@ from ..artifacts.verdicts import Check
 from ..maths.plain import from_text
 from .run import Run
 
+BROKE_DOWN = "The analysis broke down on this paper, so it was skipped"
 _NUMERICAL_SLACK = 1e-3
 
 
@@ -24,10 +25,15 @@ def audit_checks(review: Review, run: Run | None) -> list[Check]:
     flagged = {check.type for check in checks}
     checks += [Check(type=kind, status="pass", message=said) for kind, said in audit.examined.items()
                if kind not in flagged]  # fmt: skip
-    if "units" not in flagged | set(audit.examined):
+    checks += [broke_down(kind, reason) for kind, reason in audit.unfinished.items()]
+    if "units" not in {check.type for check in checks}:
         message = "Too few of the values carry units for any term to be tested."
         checks.append(Check(type="units", status="skipped", message=message))
     return checks
+
+
+def broke_down(kind: str, reason: str) -> Check:
+    return Check(type=kind, status="skipped", message=f"{BROKE_DOWN} ({reason}).")
 
 
 def _of_critique(review: Review, critique: Critique) -> Check:

@@ -8,9 +8,11 @@ from ..artifacts.base import Output
 from ..artifacts.physics import InterpretationLog
 from ..artifacts.run import Decision, ProvisionalDecision, RunResult, Simulator
 from ..artifacts.spec import DraftSpec, SimSpec
-from ..artifacts.verdicts import Check, Integrity, Reproduction, Status
+from ..artifacts.verdicts import Check, ClaimVerdict, Integrity, Reproduction, SolutionVerdict, Status
+from .audited import BROKE_DOWN
 
 PARTIAL = "simspec.partial.json"
+_MOST_SHOWN = 3
 _BOOKKEEPING = ("ambiguity", "archetype-routing")
 _FITS = Check(type="schema-validation", status="pass", message="The spec fits its JSON Schema.")
 
@@ -95,10 +97,13 @@ def final_status(
     raised = [c for c in checks if c.status in ("warn", "fail") and c.type not in _BOOKKEEPING]
     warnings = [f"{c.type}: {c.message}" for c in raised if c.message not in reason
                 and not (log.missing and c.type == "dependency" and c.status == "warn")]  # fmt: skip
+    warnings += [f"{c.type}: {c.message}" for c in checks if c.message.startswith(BROKE_DOWN)]
     if reproduction:
-        against = [verdict for verdict in reproduction.claims if verdict.verdict == "contradicted"]
-        warnings += [f"contradicted, page {v.page}: {v.reason}" for v in (*against, *reproduction.solutions)
-                     if v.verdict == "contradicted"]  # fmt: skip
+        verdicts: list[ClaimVerdict | SolutionVerdict] = [*reproduction.solutions, *reproduction.claims]
+        against = list(dict.fromkeys(f"contradicted, page {v.page}: {v.reason}" for v in verdicts
+                                     if v.verdict == "contradicted"))  # fmt: skip
+        warnings += against[:_MOST_SHOWN]
+        warnings += [f"contradicted: more in {Reproduction.FILE}"] * (len(against) > _MOST_SHOWN)
     return Status(
         status=status,
         reason=reason,

@@ -54,7 +54,7 @@ def convergence_check(run: Run | None) -> Check:
         return _check("skipped", "The refined run has nothing on the same axes to compare.")
     how = "Changing the start by a rounding error" if run.model.family == "map" else "Refining the numerics"
     if run.model.family == "ode" and variations[0].overrides:
-        how += " as far as {} = {:.4g}".format(run.model.axes[0].name, variations[0].overrides[0][1])
+        how += f" as far as {run.model.axes[0].name} = {variations[0].overrides[0][1]:.4g}"
     gaps = [_gap(ours, theirs, run.model.family == "eigen") for ours, theirs in pairs]
     change = max(float(np.sqrt(np.mean(gap**2))) for gap in gaps)
     if change > _AGREE and run.model.family in ("ode", "map") and (chaotic := _past_the_horizon(run, pairs, gaps, how)):

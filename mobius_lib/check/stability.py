@@ -135,8 +135,8 @@ def _gain(method: Mapping[str, Any]) -> Callable[[np.ndarray], np.ndarray]:
 
     def leapfrog(z: np.ndarray) -> np.ndarray:
         # The roots of g^2 - (2 - (w dt)^2) g + 1, for the oscillation; friction is taken by a plain Euler step.
-        half = 1 - z.imag**2 / 2 + 0j
-        return np.maximum(abs(half - np.sqrt(half - 1) * np.sqrt(half + 1)) * (half.real < -1), abs(1 + z.real))
+        half = np.maximum(z.imag**2 / 2 - 1, 1)
+        return np.maximum(half + np.sqrt(half**2 - 1), abs(1 + z.real))
 
     return leapfrog
 

@@ -1,6 +1,8 @@
 """The `check` stage: test the run and the paper's results, then write the final spec, decision and status."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+
+import numpy as np
 
 from ..artifacts.base import Output
 from ..artifacts.claims import Claims
@@ -12,8 +14,9 @@ from ..artifacts.review import Review
 from ..artifacts.run import ProvisionalDecision, RunResult, Simulator
 from ..artifacts.spec import DraftSpec
 from ..artifacts.verdicts import Check, Reproduction
+from ..maths.numeric import ANALYSIS_ERRORS
 from ..prompts import Skill
-from .audited import audit_checks
+from .audited import audit_checks, broke_down
 from .conclusions import final_decision, final_spec, final_status
 from .conservation import conservation_checks
 from .convergence import convergence_check, refinement
@@ -41,23 +44,31 @@ def run(
 ) -> Output:
     finished = Run.load(model, result, files) if model and result and result.status == "success" else None
     reproduction = Reproduction()
-    if paper and text and claims and log:
-        report = read_report(claims.numerical_claims, text, model, skill.rules)
-        reproduction = reproduce(paper, report, model, log, finished, refinement(finished) if finished else [])
-    output, checks = Output(), list[Check]()
+
+    def reported_results() -> list[Check]:
+        if paper and text and claims and log:
+            report = read_report(claims.numerical_claims, text, model, skill.rules)
+            found = reproduce(paper, report, model, log, finished, refinement(finished) if finished else [])
+            reproduction.claims, reproduction.solutions = found.claims, found.solutions
+        return []
+
+    def figures() -> list[Check]:
+        if not (finished and paper):
+            return [Check(type="figure-diff", status="skipped", message="There is no run to compare.")]
+        checks, reproduction.curves = compare_figures(
+            model=finished.model, paper=paper, plots=plots, files=files, arrays=finished.outcome.arrays,
+            dims=finished.outcome.dims, simulate=finished.simulate,
+        )  # fmt: skip
+        return checks
+
+    output, checks = Output(), _attempted("reproduction", reported_results)
     if model:
-        figure_checks = [Check(type="figure-diff", status="skipped", message="There is no run to compare.")]
-        if finished and paper:
-            figure_checks, reproduction.curves = compare_figures(
-                model=model, paper=paper, plots=plots, files=files, arrays=finished.outcome.arrays,
-                dims=finished.outcome.dims, simulate=finished.simulate,
-            )  # fmt: skip
-        checks = [
+        checks += [
             *(audit_checks(review, finished) if review else []),
-            *stability_checks(model, simulator, finished, skill.rules),
-            *conservation_checks(finished, review.promises if review else []),
-            convergence_check(finished),
-            *figure_checks,
+            *_attempted("cfl", lambda: stability_checks(model, simulator, finished, skill.rules)),
+            *_attempted("conservation", lambda: conservation_checks(finished, review.promises if review else [])),
+            *_attempted("convergence", lambda: [convergence_check(finished)]),
+            *_attempted("figure-diff", figures),
         ]
         output, checks = final_spec(draft, checks, result)
     decision = final_decision(provisional, checks) if provisional else None
@@ -65,3 +76,12 @@ def run(
     output.artifacts += [artifact for artifact in (decision, reproduction, status) if artifact]
     output.memoisable = not (finished and finished.hit_limit)
     return output
+
+
+def _attempted(kind: str, analysis: Callable[[], list[Check]]) -> list[Check]:
+    """One analysis that breaks down is `skipped`, and doesn't cost the paper its other checks."""
+    try:
+        with np.errstate(all="ignore"):
+            return analysis()
+    except ANALYSIS_ERRORS as error:
+        return [broke_down(kind, f"{type(error).__name__}: {error}"[:200])]

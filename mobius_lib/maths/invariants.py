@@ -41,7 +41,8 @@ class Flow:
 
     def _drives(self, velocity: sympy.Expr, position: sympy.Expr) -> bool:
         factors = [f for f in sympy.Mul.make_args(self.rates[position]) if self.varies(f)]
-        return factors == [velocity]
+        # In R' = gamma*I, I is no velocity, since R doesn't act back on it.
+        return factors == [velocity] and (self.rates[position] == velocity or self.rates[velocity].has(position))
 
     def _is_last(self, velocity: sympy.Expr) -> bool:
         # In x' = y, y' = -x each drives the other; the later one is taken as the velocity.

@@ -7,6 +7,17 @@ from typing import Any
 import numpy as np
 import sympy
 
+ANALYSIS_ERRORS = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    NotImplementedError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
+"""What sympy and numpy raise on an equation of a shape that an analysis didn't foresee."""
+
 _UNARY = "sin cos tan sinh cosh tanh exp log sign floor conjugate"
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: getattr(np, name) for name in _UNARY.split()},

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from ..artifacts.review import Audit, Category, Plan
+from ..maths.numeric import ANALYSIS_ERRORS
 from ..prompts import load_skill
 from .audits import approximations, bounds, conservation, dependencies, frames, homogeneity, mass
 from .planfile import plan_from
@@ -42,7 +43,12 @@ def audit_plan(problem: str, plan: Plan | Mapping[str, Any], rules: Rules | None
 
 
 def audit_reading(reading: Reading) -> Audit:
-    findings = {category: audit(reading) for category, audit in AUDITS.items()}
+    findings, unfinished = {}, {}
+    for category, audit in AUDITS.items():
+        try:
+            findings[category] = audit(reading)
+        except ANALYSIS_ERRORS as error:
+            unfinished[category] = f"{type(error).__name__}: {error}"[:200]
     unique = {(c.step_index, c.error): c for finding in findings.values() for c in finding.critiques}
     critiques = sorted(unique.values(), key=lambda critique: (critique.step_index, critique.severity))
     examined = {category: f.examined for category, f in findings.items() if f.examined and not f.critiques}
@@ -53,6 +59,7 @@ def audit_reading(reading: Reading) -> Audit:
         f"Blocking faults: {', '.join(blocking)}." if blocking else "No blocking fault.",
         f"Sound: {', '.join(examined)}." if examined else "",
         f"Nothing to test: {', '.join(idle)}." if idle else "",
+        f"Not audited, as the analysis broke down: {', '.join(unfinished)}." if unfinished else "",
         f"Steps with no formula to analyse: {', '.join(blank)}." if blank else "",
     ]
     return Audit(
@@ -60,4 +67,5 @@ def audit_reading(reading: Reading) -> Audit:
         reasoning=" ".join(filter(None, reasoning)),
         critiques=critiques,
         examined=examined,
+        unfinished=unfinished,
     )

@@ -34,8 +34,8 @@ def make_plan(model: Model, text: TextBody | None, claims: Claims | None, tags: 
     return Plan(
         problem=" ".join(_in_plain_names(words, time) for _, words in passages),
         assumptions=[f"Approximation named in the paper: {tag}." for tag in tags],
-        givens={**_asides(model, claims, passages, time), **_givens(model)},
-        steps=_steps(model),
+        givens={**_asides(model, claims, passages, time), **_givens(model, claims)},
+        steps=_steps(model, _is_short(text)),
         scheme=scheme,
         span={name: (start or 0.0, (start or 0.0) if end is None else end) for name, (start, end) in limits.items()},
     )
@@ -43,22 +43,26 @@ def make_plan(model: Model, text: TextBody | None, claims: Claims | None, tags: 
 
 def _unit(named: Named) -> str | None:
     """A value printed without a unit has an unknown dimension, not none."""
+    if named.name == "t" and named.unit not in (None, "1"):
+        return "s"  # The model's unit for it may have been inferred from the very equation that is wrong.
     return named.unit if named.unit != "1" or getattr(named, "unit_printed", None) not in (None, "1") else None
 
 
-def _givens(model: Model) -> dict[str, Given]:
+def _givens(model: Model, claims: Claims | None) -> dict[str, Given]:
     givens = {
         p.name: Given(value=p.value, unit=_unit(p), description=p.description, missing=p.value is None)
         for p in model.parameters
     }
+    printed_units = {claim.id: claim.unit_si for claim in claims.numerical_claims} if claims else {}
     for start in model.starts:
         value = evaluate(written_out(model, from_text(start.value)), model.values())
+        unit = printed_units.get(start.source.claim_id or "") if start.source and start.origin == "paper" else None
         if value is not None and start.origin != "default":
-            givens[start_name(start.variable, start.order)] = Given(value=value)
+            givens[start_name(start.variable, start.order)] = Given(value=value, unit=None if unit == "1" else unit)
     return givens
 
 
-def _steps(model: Model) -> list[Step]:
+def _steps(model: Model, with_side_formulae: bool) -> list[Step]:
     named: dict[str, Named] = {n.name: n for n in (*model.axes, *model.variables, *model.definitions)}
     pages = {printed.equation_id: printed.page for printed in model.printed}
 
@@ -85,41 +89,57 @@ def _steps(model: Model) -> list[Step]:
         step(f"Work out {d.name}", written(sympy.Symbol(d.name), from_text(d.expression)), [d.name], d.equation_ids)
         for d in model.definitions
     ]
-    for law in model.laws:
-        made, verb = subject(law), {"closed-form": "Evaluate", "map": "Iterate"}.get(model.family, "Solve for")
-        steps.append(step(f"{verb} {', '.join(made)}", _as_printed(model, law), made, law.equation_ids))
+    verb = {"closed-form": "Evaluate", "map": "Iterate"}.get(model.family, "Solve for")
+    laws = [step(f"{verb} {', '.join(subject(law))}", _as_printed(model, law), subject(law), law.equation_ids)
+            for law in model.laws]  # fmt: skip
+    # A name that cancels from a law, as a mass may, is no part of the model but still matters to the audit.
+    cancelled = {name for law in laws for name in law.inputs} - {*named, *(p.name for p in model.parameters)}
+    for name, related in {r.lhs: r for r in model.related[::-1] if r.lhs in cancelled}.items():
+        steps.append(step(f"Work out {name}", written(from_text(name), from_text(related.rhs)), [name], []))
+    steps += laws
     for event in (event for event in model.events if event.resets):
         formula = "; ".join(written(from_text(reset.lhs), from_text(reset.rhs)) for reset in event.resets)
         steps.append(step("Reset at the event", formula, [], [], event.trigger))
+    made = {*named, *cancelled, *(p.name for p in model.parameters)}
+    for related in model.related if with_side_formulae and steps else []:
+        heads = {node.func for node in from_text(related.rhs).atoms(sympy.Function)} & set(forms.INERT.values())
+        if related.lhs.isidentifier() and related.lhs not in made and heads <= {forms.diff}:
+            formula = written(from_text(related.lhs), from_text(related.rhs))
+            steps.append(step(f"Work out {related.lhs}, stated beside the model", formula, [related.lhs], []))
+            steps[-1].equation_ids, steps[-1].page, steps[-1].is_aside = [related.equation_id], related.page, True
+            made.add(related.lhs)
     whole = f"Compute the {model.family} model."
     return steps or [Step(description=whole, equation_ids=list(pages), page=min(pages.values(), default=1))]
 
 
 def _as_printed(model: Model, law: Law) -> str:
     """The paper's own arrangement where it is this one law, so that a critique names a term that the reader can see."""
-    solved = (from_text(law.lhs), from_text(law.rhs))
+    lhs, rhs = from_text(law.lhs), from_text(law.rhs)
     if model.family == "map":
-        return written(forms.index(solved[0], sympy.Symbol(model.axes[0].name) + 1), solved[1])
+        return written(forms.index(lhs, sympy.Symbol(model.axes[0].name) + 1), rhs)
     for printed in (printed for printed in model.printed if printed.equation_id in law.equation_ids):
-        sides = sympy.Tuple(from_text(printed.lhs), from_text(printed.rhs))
-        heads = {node.func for node in sides.atoms(sympy.Function)} & set(forms.INERT.values())
-        bodies = [node.args[0] for node in derivatives(sides) if not node.args[0].is_Symbol]
-        axes = {sympy.Symbol(axis.name) for axis in model.axes}
-        highest = [other for other in model.laws if sides.has(from_text(other.lhs))]
-        is_this_law = (highest == [law] and bool(derivatives(solved[0]))) or sides[0] == solved[0]
-        if (
-            is_this_law
-            and heads <= {forms.diff}
-            and not bodies
-            and sides.free_symbols - axes == (sympy.Tuple(*solved).free_symbols - axes)
-        ):
-            return written(*sides)
-    return written(*solved)
+        left, right = from_text(printed.lhs), from_text(printed.rhs)
+        heads = {node.func for node in (left - right).atoms(sympy.Function)} & set(forms.INERT.values())
+        if heads <= {forms.diff} and (left - right).has(lhs):
+            rest = (left - right).xreplace({lhs: rhs})
+            nodes = [*derivatives(rest), *map(sympy.Symbol, forms.names(rest))]
+            left_over = rest.xreplace({node: sympy.Float(0.4 + 0.09 * i) for i, node in enumerate(nodes)})
+            if evaluate(sympy.Abs(left_over), {}) is not None and abs(left_over) < 1e-9:
+                return written(left, right)
+    return written(lhs, rhs)
+
+
+def _prose(text: TextBody | None) -> list[Block]:
+    return [block for block in text.blocks() if block.kind in ("paragraph", "display")] if text else []
+
+
+def _is_short(text: TextBody | None) -> bool:
+    return sum(len(block.text) for block in _prose(text)) <= SHORT_NOTE
 
 
 def _passages(model: Model, text: TextBody | None) -> list[tuple[Block, str]]:
-    blocks = [b for b in text.blocks() if b.kind in ("paragraph", "display")] if text else []
-    if sum(len(block.text) for block in blocks) <= SHORT_NOTE:
+    blocks = _prose(text)
+    if _is_short(text):
         return [(block, block.text) for block in blocks]
     ids = {printed.equation_id for printed in model.printed}
     kept: dict[int, set[int]] = {}
@@ -157,7 +177,10 @@ def _asides(
 
 def _in_plain_names(words: str, time: sympy.Symbol) -> str:
     def plain(match: re.Match[str]) -> str:
-        latex = (match[1] or match[2]).strip()
+        return "; ".join(map(row, (match[1] or match[2]).replace("&", "").split("\\\\")))
+
+    def row(latex: str) -> str:
+        latex = latex.strip()
         stop = latex[-1:] if latex[-1:] in ".," else ""
         parts = re.split(r"(=|\\ll\b|\\gg\b|\\approx\b)", latex.removesuffix(stop))
         signs = {"=": " = ", "\\ll": " << ", "\\gg": " >> ", "\\approx": " ≈ "}

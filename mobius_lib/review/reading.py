@@ -61,6 +61,7 @@ class Reading:
             self._read_values_from_words()
         self.declared = {*self.givens, *(name for names in (*self.inputs, *self.outputs) for name in names)}
         self.formulae: list[Formula] = []
+        self.asides: list[Formula] = []
         self.triggers: dict[int, sympy.Expr] = {}
         for index, step in enumerate(plan.steps):
             self._read_step(index, step)
@@ -82,7 +83,7 @@ class Reading:
                 self.triggers[index] = lhs - rhs
         except ExpressionError as error:
             raise MobiusError(f"Step {index}: {error}.") from None
-        self.formulae += [Formula(index, lhs, rhs) for lhs, rhs in sides]
+        (self.asides if step.is_aside else self.formulae).extend(Formula(index, lhs, rhs) for lhs, rhs in sides)
 
     def code(self, unit: str | None) -> str | None:
         """A unit's UCUM code. People's `mph` and `ft` mean other things in UCUM, so their spelling comes first."""
@@ -287,7 +288,7 @@ class Reading:
     ) -> Critique:
         """`fixed` is the formula `where` as it should be, and `before` holds the steps that it needs."""
         step = where if isinstance(where, int) else where.step
-        siblings = [formula for formula in self.formulae if formula.step == step]
+        siblings = [formula for formula in (*self.formulae, *self.asides) if formula.step == step]
         proposed = fixed and "; ".join(written(*(fixed if f is where else (f.lhs, f.rhs))) for f in siblings)
         return Critique(
             step_index=step,

@@ -56,15 +56,16 @@ def review_plan(plan: Plan, rules: Rules, first: Audit | None = None) -> Review:
 
 
 def _is_better(new: Audit, old: Audit) -> bool:
-    def faults(audit: Audit) -> list[str]:
-        return [critique.error for critique in audit.critiques if critique.severity == "BLOCKING"]
+    def faults(audit: Audit) -> int:
+        return sum(critique.severity == "BLOCKING" for critique in audit.critiques)
 
-    return new.status == "APPROVED" or 0 < len(faults(new)) < len(faults(old))
+    return new.is_approved or 0 < faults(new) < faults(old)
 
 
 def _repair(plan: Plan, critiques: list[Critique], rules: Rules) -> Repair:
+    # One change to a step at a time, and its units first, since the other analyses rest on them.
     proposals: dict[int, Critique] = {}
-    for critique in sorted(critiques, key=lambda critique: critique.severity):
+    for critique in sorted(critiques, key=lambda critique: (critique.severity, critique.category != "units")):
         if critique.proposed_formula:
             proposals.setdefault(critique.step_index, critique)
     steps, changes, rewritten = [], [], []

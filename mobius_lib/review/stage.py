@@ -22,6 +22,8 @@ def run(
     plan = make_plan(model, text, claims, physics.approximations if physics else [], scheme)
     reading = Reading(plan, skill.rules)
     review = review_plan(plan, skill.rules, audit_reading(reading))
-    review.ranges = [*approximations.ranges(reading), *bounds.ranges(reading)]
-    review.promises = conservation.promises(reading)
+    unfinished = review.audits[0].unfinished
+    review.ranges += [] if "approximation" in unfinished else approximations.ranges(reading)
+    review.ranges += [] if "constraint" in unfinished else bounds.ranges(reading)
+    review.promises += [] if "conservation" in unfinished else conservation.promises(reading)
     return Output([review])

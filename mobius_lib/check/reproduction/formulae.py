@@ -19,6 +19,7 @@ from ...errors import MobiusError
 from ...maths import forms
 from ...maths.dimensions import infer_dimensions
 from ...maths.latex import Context, LatexError, Statement, read_context, read_latex
+from ...maths.names import plain_name
 from ...maths.plain import evaluate, to_text
 from .judging import Link
 from .reported import Report, Reported, words_before_equation
@@ -42,13 +43,15 @@ class _Value:
 class _Formula:
     expression: sympy.Expr
     equation: Equation
+    is_written: bool
 
 
 class Formulary:
     def __init__(self, paper: Paper, report: Report, model: Model | None) -> None:
         self.paper, self.report = paper, report
         self.parameters = {p.name: p for p in model.parameters if p.value is not None} if model else {}
-        self.varying = {named.name for named in (*model.axes, *model.variables)} if model else set()
+        evolving = model.variables if model and model.family != "closed-form" else []
+        self.varying = {named.name for named in (*(model.axes if model else ()), *evolving)}
         self._formulae: dict[str, list[_Formula]] = {}
 
     @cached_property
@@ -63,15 +66,27 @@ class Formulary:
         return [s for s in found if set(s.relations) <= {"=", "~"}]
 
     def formulae_for(self, symbol: str) -> list[_Formula]:
+        """Those that the paper writes for it, or else those that give it on dividing through."""
         if symbol not in self._formulae:
-            self._formulae[symbol] = [
-                _Formula(_starts_named(side), equation)
+            unknown = sympy.Symbol(symbol)
+            stated = [
+                (equation, [_starts_named(side) for side in statement.sides])
                 for equation in self.paper.equations
-                if symbol in equation.variables and len(equation.variables) > 1
+                if not equation.variables or (symbol in equation.variables and len(equation.variables) > 1)
                 for statement in self.statements(equation.latex)
-                if statement.texts[0] == symbol
-                for side in statement.sides[1:]
-                if side.free_symbols and not side.has(sympy.Symbol(symbol)) and _is_plain(side) and not side.is_Symbol
+            ]
+            written = [(equation, side) for equation, sides in stated if sides[0] == unknown for side in sides[1:]]
+            implied = [
+                (equation, unknown * other / side)
+                for equation, sides in stated
+                if len(sides) == 2 and equation.display and all(map(_is_plain, sides))
+                for side, other in (sides, sides[::-1])
+                if unknown in sympy.Mul.make_args(side)
+            ]
+            self._formulae[symbol] = [
+                _Formula(side, equation, is_written=bool(written))
+                for equation, side in written or implied
+                if _is_plain(side) and not side.is_Atom and side.free_symbols and not side.has(unknown)
             ]
         return self._formulae[symbol]
 
@@ -80,9 +95,12 @@ class Formulary:
         if number.claim.relation not in ("=", "~"):
             return []
         if chained := self._chained(number):
-            return chained
+            return [replace(link, is_printed=True) for link in chained]
         symbol = number.claim.symbol
         if number.claim.id in self.report.inputs or symbol in self.varying:
+            return []
+        is_a_setting = number.claim.claim_type == "parameter" and not (number.claim.cell or self.report.is_short)
+        if symbol and is_a_setting and not self.report.has_one_value(symbol):
             return []
         links = []
         for name in [symbol] if symbol else self._named(number):
@@ -94,6 +112,8 @@ class Formulary:
             doubt = doubt or ("" if self.report.is_of_the_model(number) else "the number may have another source")
             if not self.report.is_short and (number.claim.claim_type != "result" or not symbol):
                 doubt = doubt or "the paper doesn't say that the number comes from this formula"
+            if not all(formula.is_written for formula in formulae):
+                doubt = doubt or f"the equation may not be meant to give {name}"
             for formula in formulae:
                 label = f"equation ({formula.equation.label})" if formula.equation.label else "its formula"
                 what = f"{name} = {_shown(formula.expression)}, by {label} with the paper's values,"
@@ -134,19 +154,20 @@ class Formulary:
     def _introductions(self) -> list[tuple[str, str]]:
         found = {}
         for equation in self.paper.equations:
-            head = re.match(r"(?:Eq\()?(\w+) ?[,=]", equation.sympy_repr or "")
-            if head and len(equation.variables) > 1:
+            if len(equation.variables) != 1 and (head := plain_name(equation.latex.split("=")[0])):
                 words = words_before_equation(self.report.blocks, equation.id, equation.latex).lower()
-                found.setdefault(head[1], " ".join(words.split()[-12:]))
+                found.setdefault(head, " ".join(words.split()[-12:]))
         return list(found.items())
 
     def lookalikes(self, number: Reported) -> list[Link]:
-        """Every formula with the number's dimension, for a number that has digits enough to be known by them."""
+        """Every formula with the number's dimension, or in its row's symbols, for a number known by its digits."""
         links = []
-        for name, _ in self._introductions if number.dimension and not number.claim.symbol else []:
+        row = {other.claim.symbol for other in number.neighbours if other.claim.cell}
+        for name, _ in self._introductions if row or (number.dimension and not number.claim.symbol) else []:
             for formula in self.formulae_for(name):
-                what = f"{name} = {_shown(formula.expression)}, which has the same unit and digits,"
-                links += [link for link in self._evaluated(formula.expression, number, what, (name,)) if link.in_si]
+                if not row or (row & set(forms.names(formula.expression)) and number.digits > 5):
+                    what = f"{name} = {_shown(formula.expression)}, which has the same digits,"
+                    links += self._evaluated(formula.expression, number, what, (name,))
         return links
 
     def _evaluated(self, expression: sympy.Expr, near: Reported, what: str, pending: tuple[str, ...]) -> list[Link]:
@@ -154,7 +175,7 @@ class Formulary:
         for value in self._values_of(expression, near, pending):
             if value.dimension is not None and value.dimension == (near.dimension or (0,) * 7):
                 links.append(Link(what, value.si, in_si=True, doubt=value.doubt))
-            elif value.dimension is None or near.dimension is None:
+            elif near.dimension is None or (value.dimension is None and (near.digits > 2 or not pending)):
                 bare = near.dimension is None and value.printed == value.si
                 doubt = value.doubt or ("" if bare and self.report.is_short else "not every value has a unit")
                 links.append(Link(what, value.si, in_si=True, doubt=doubt))
@@ -205,7 +226,7 @@ class Formulary:
                 getattr(scipy.constants, key), units.dimension(unit), f"{name} is taken as the standard constant"
             )
         formulae = self.formulae_for(name) if len(pending) < _DEEPEST and name not in self.varying else []
-        for formula in formulae[:_MOST_VALUES]:
+        for formula in [formula for formula in formulae if formula.is_written][:_MOST_VALUES]:
             for value in self._values_of(formula.expression, near, (*pending, name)):
                 yield value if len(formulae) == 1 else replace(value, doubt=f"{name} has several formulae")
 

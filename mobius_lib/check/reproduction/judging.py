@@ -9,9 +9,11 @@ from .reported import Report, Reported
 
 OUR_ERROR = 5e-4
 """The least relative error that we allow ourselves, since the paper's inputs are rounded too."""
-_ROUGH = 0.05
+_ROUGH = {1: 0.05, 2: 0.05, 3: 0.015}
+"""What "about" allows, by the number of digits."""
 _CLEARLY_APART = {"note": 0.015, "paper": 0.08, "rough": 0.3}
-_MOST_LUCK = 0.4
+_MOST_LUCK = {True: 0.4, False: 0.11}
+"""In a short note, and in a long paper: about the chance that a wrong link would agree as well."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class Link:
     in_si: bool = False
     doubt: str = ""
     """Why a mismatch wouldn't contradict the paper. Empty where it would."""
+    is_printed: bool = False
+    """The paper itself equates the two."""
+    is_input: bool = False
+    """It only repeats a value that the run was given."""
 
 
 def in_its_unit(number: Reported, link: Link) -> tuple[float, float]:
@@ -37,8 +43,8 @@ def in_its_unit(number: Reported, link: Link) -> tuple[float, float]:
 def tolerance(report: Report, number: Reported, value: float, error: float) -> float:
     claim = number.claim
     printed = claim.value_uncertainty or max(claim.uncertainty_plus or 0, abs(claim.uncertainty_minus or 0))
-    if not printed and number.digits <= 3 and report.is_rough(number):
-        printed = _ROUGH * abs(claim.value)
+    if not printed and report.is_rough(number):
+        printed = _ROUGH.get(number.digits, 0) * abs(claim.value)
     return printed + number.last_place / 2 + error + OUR_ERROR * abs(value)
 
 
@@ -62,15 +68,19 @@ def judge(report: Report, number: Reported, links: list[Link]) -> ClaimVerdict:
     unit = f" {claim.unit_printed}" if claim.unit_ucum != "1" and claim.unit_printed else ""
     told = f"The paper has {claim.value:.12g}{unit}; {link.what} is {value:.6g}{unit}."
     rivals = len({round(in_its_unit(number, other)[0] / (2 * allowed)) for other in links}) - 1
+    rivals *= not (link.is_printed and link is links[0])
     standard = "rough" if report.is_rough(number) and number.digits < 3 else "note" if report.is_short else "paper"
     doubt = next((other.doubt for other in links if other.doubt), "")
-    if gap <= allowed and rivals * allowed > _MOST_LUCK * size:
+    luck = (rivals + bool(doubt and not link.is_printed)) * max(gap, number.last_place / 2) / size
+    if gap <= allowed and luck > _MOST_LUCK[report.is_short]:
         verdict, reason = "not-checked", f"{told} It has too few digits to tell that from the other things it may mean."
+    elif gap <= allowed and link.is_input:
+        verdict, reason = "not-checked", f"{told} That only repeats the start."
     elif gap <= allowed:
         verdict, reason = "reproduced", told
     elif doubt:
         verdict, reason = "not-checked", f"{told} That is no contradiction, since {doubt}."
-    elif gap <= max(2.5 * allowed, _CLEARLY_APART[standard] * size):
+    elif gap <= max(1.5 * allowed + 2 * (claim.value_uncertainty or 0), _CLEARLY_APART[standard] * size):
         verdict, reason = (
             "not-checked",
             f"{told} The gap is small enough to come from the paper's rounding or numerics.",

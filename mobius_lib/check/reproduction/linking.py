@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
+
 from ... import units
 from ...artifacts.physics import InterpretationLog
 from ...maths.validity import start_name
 from ..run import Run, Variation
+from .dynamics import Dynamics
 from .judging import Link
 from .observables import Observable, Observer
-from .reported import Report, Reported
+from .reported import Report, Reported, words_before_equation
 
 _ALSO = {
     "max": ("max", "late_max"), "min": ("min", "late_min"), "frequency": ("frequency", "angular_frequency"),
@@ -19,6 +22,7 @@ _ALSO = {
 }  # fmt: skip
 _FREE_OF_THE_START = ("level", "critical", "fixed", "metric", "spacing", "first_dip")
 _OF_A_VARIABLE = ("max", "min", "final", "fixed", "amplitude", "mean")
+_MOST_SWEEPS = 6
 _FAR = 300
 """How many times further a run is carried to find a limit at infinity."""
 
@@ -43,15 +47,16 @@ class Linker:
         self.subjects = list(self.observer.series(run.outcome))
         starts = [start_name(start.variable, start.order) for start in self.model.starts]
         self.settable = [*run.values, *(starts if self.model.family != "pde" else ())]
+        self._sweeps = 0
         self._seen: dict[tuple[Variation, tuple], list[Observable]] = {}
 
     def seen(self, case: Variation, at: tuple[tuple[str, float], ...] = ()) -> list[Observable]:
+        """Nothing, where that case hasn't been run or didn't finish."""
+        outcome = self.run.finished(case)
+        if outcome is None or outcome.error or outcome.stop in ("budget", "singular"):
+            return []
         if (case, at) not in self._seen:
-            outcome = self.run.finished(case)
-            usable = outcome is not None and not outcome.error and outcome.stop not in ("budget", "singular")
-            self._seen[case, at] = (
-                self.observer.observe(outcome, dict(at), dict(case.overrides)) if outcome and usable else []
-            )
+            self._seen[case, at] = self.observer.observe(outcome, dict(at), dict(case.overrides))
         return self._seen[case, at]
 
     def is_input(self, number: Reported) -> bool:
@@ -158,21 +163,30 @@ class Linker:
                 o["level"] for o in self.report.rules["ordinals"] if re.search(o["words"], number.before, re.I)
             ]
             level = named[0] if len(named) == 1 else None
+            if claim.cell and (counts := [o for o in number.neighbours if o.claim.symbol == "n" and o.claim.cell]):
+                first = min(o.claim.value for o in self.report.by_symbol["n"] if o.block is number.block)
+                level = round(counts[0].claim.value - first) if first in (0, 1) else None
             return Question(("level",), level=level, doubt="" if level is not None else "it doesn't say which level")
         metrics = tuple(name for name in self.run.outcome.metrics if name.replace("_", " ") in number.lead.lower())
         if metrics and self.model.family == "rays" and not {"max", "min"} & set(kinds):
             return Question(("metric",), metrics)
+        if self.model.axis("time") and points.get(self.axes[0]) == self.run.outcome.arrays[self.axes[0]][0]:
+            return None
         if len(points) == len(self.axes) and set(kinds) <= {"final", "level"} and (subjects or claim.symbol is None):
-            sure = subjects and (claim.cell or self.report.says("value", number.lead))
+            sure = (subjects or self._has_a_telling_unit(number)) and (
+                claim.cell or self.report.says("value", number.lead)
+            )
             return Question(("value",), subjects, at, doubt="" if sure else "it isn't clear what the number is of")
         if not kinds:
             return None
-        if not subjects and kinds[0] in _OF_A_VARIABLE:
-            has_dimension = number.dimension and any(number.dimension) and self.report.is_short
-            if claim.symbol or not (has_dimension or self.report.says("bare", number.lead)):
-                doubt = doubt or "it may not be of one of the model's variables"
+        is_plain = not claim.symbol and (self._has_a_telling_unit(number) or self.report.says("bare", number.lead))
+        if not subjects and kinds[0] in _OF_A_VARIABLE and not is_plain:
+            doubt = doubt or "it may not be of one of the model's variables"
         keeps_point = len(at) < len(self.axes) or self.model.family == "sde"
         return Question(kinds, subjects, at if keeps_point else (), doubt=doubt)
+
+    def _has_a_telling_unit(self, number: Reported) -> bool:
+        return bool(number.dimension and any(number.dimension) and self.report.is_short)
 
     def _kinds(self, words: str, symbol: str | None) -> tuple[tuple[str, ...], str]:
         rules = self.report.rules["results"]
@@ -186,11 +200,10 @@ class Linker:
                     places[kind] = 0
             if places:
                 far = "its name stands too far from it" if min(places.values()) > 9 else ""
-                several = "its words name several things" if len(set(places) - {"level", "range", "final"}) > 1 else ""
                 kinds = tuple(
                     also for kind in sorted(places, key=places.__getitem__) for also in _ALSO.get(kind, (kind,))
                 )
-                return kinds, doubt or far or several
+                return kinds, doubt or far
         return (), ""
 
     def _subjects(self, number: Reported) -> tuple[str, ...]:
@@ -199,13 +212,24 @@ class Linker:
         stems += [stem for name in number.mentions for stem in (name, *re.findall(r"^(\w+)_[IVX]+$", name))]
         named = [stem for stem in stems if stem in self.subjects][:1]
         if not named and not symbol:
-            described = (*self.model.variables, *self.model.definitions)
-            named = [n.name for n in described if n.name in self.subjects and n.description
-                     and n.description.split()[-1].lower() in number.before.lower()]  # fmt: skip
+            named = [name for name, noun in self._nouns if re.search(rf"\b{re.escape(noun)}\b", number.before, re.I)]
             named += [name for name in self.subjects if len(name) > 3 and name in number.lead.lower()]
+        named = list(dict.fromkeys(named))
         if self.report.says("rate", number.lead) and not symbol:
             return (*(f"{name}'" for name in named if f"{name}'" in self.subjects), *named)
         return tuple(named)
+
+    @cached_property
+    def _nouns(self) -> list[tuple[str, str]]:
+        """What the paper calls each variable, in one word."""
+        described = [n for n in (*self.model.variables, *self.model.definitions) if n.name in self.subjects]
+        nouns = [(named.name, named.description.split()[-1]) for named in described if named.description.strip()]
+        if len(self.model.variables) == 1 and self.model.printed:
+            first = self.model.printed[0]
+            words = words_before_equation(self.report.blocks, first.equation_id, first.latex)
+            if said := re.search(self.report.rules["result_cues"]["subject"], words, re.I):
+                nouns.append((self.model.variables[0].name, said[1]))
+        return list(dict.fromkeys(nouns))
 
     def cases(self, number: Reported) -> tuple[tuple[Variation, ...], str]:
         """The values that the number may have been got with, likeliest first."""
@@ -240,6 +264,8 @@ class Linker:
             asked.kinds[0] in ("period", "frequency", "decay") and report.is_short
         ):
             ours = [name for name in ours if not name.endswith("_end")]
+        if asked.kinds[0] == "lyapunov":
+            return "an exponent depends on the length of the run and on the base of the logarithm"
         if asked.kinds[0] == "critical":
             several, ours = [name for name in several if model.lattice and name in model.lattice.bond_energy], []
         loose = [o for o in number.neighbours if not self.setting(o) and not list(self._point(o)) and o.claim.symbol
@@ -258,22 +284,33 @@ class Linker:
         return next((reason for reason, holds in doubts.items() if holds), "")
 
     def links(self, number: Reported, asked: Question) -> list[Link]:
-        links = []
+        links, kinds = [], set()
         for case in asked.cases:
             seen = [s for s in self.seen(case, asked.at) if s.kind in asked.kinds and asked.level in (None, s.level)]
+            if (outcome := self.run.finished(case)) and self.seen(case):
+                seen += [
+                    s for k in asked.kinds for s in self.observer.from_the_equations(k, outcome, dict(case.overrides))
+                ]
             if "fixed" in asked.kinds and "∞" in number.before:
                 seen += [s for s in self.seen(case) if s.kind == "final"]
             if asked.subjects:
-                seen = [s for s in seen if s.subject in asked.subjects or s.kind in ("flight", "critical", "drift")]
+                seen = [
+                    s
+                    for s in seen
+                    if s.subject in asked.subjects or s.kind in ("flight", "critical", "drift", "lyapunov")
+                ]
             elif not self.report.says("rate", number.before):
                 seen = [s for s in seen if "'" not in s.subject]
-            links += [
-                replace(link, doubt=asked.doubt or link.doubt) for s in seen for link in self.link(number, s, case)
-            ]
+            for observable in seen:
+                for link in self.link(number, observable, case):
+                    links.append(replace(link, doubt=asked.doubt or link.doubt))
+                    kinds.add(observable.kind)
             if case == asked.cases[0] and self.run.finished(case) is None:
                 asked = replace(asked, doubt="its own values weren't run")
         spread = {f"{link.value:.2g}" for link in links}
-        if len(spread) > 1 and not asked.subjects and asked.kinds[0] not in ("frequency", "period", "fixed"):
+        is_one_kind = any(kinds <= set(_ALSO.get(kind, (kind,))) for kind in asked.kinds)
+        is_one_thing = asked.subjects or asked.kinds[0] in ("frequency", "period", "fixed", "level")
+        if len(spread) > 1 and not (is_one_kind and is_one_thing):
             links = [replace(link, doubt=link.doubt or "it isn't clear what the number is of") for link in links]
         return links
 
@@ -282,6 +319,9 @@ class Linker:
         unit, dimension = number.claim.unit_ucum, self.observer.dimension(seen)
         changed = ", ".join(f"{name} = {value:g}" for name, value in case.overrides)
         link = Link(seen.label + (f" with {changed}" if changed else " in our run"), seen.value, seen.error)
+        start = self._start_values.get(f"{seen.subject}(0)")
+        if start and seen.kind in (*_ALSO["amplitude"], *_ALSO["max"], *_ALSO["min"]):
+            link = replace(link, is_input=abs(abs(seen.value / start) - 1) < 1e-4)
         is_inverse = [name.startswith(("beta", "K")) for name in (number.claim.symbol or seen.subject, seen.subject)]
         if seen.kind == "critical" and is_inverse[0] != is_inverse[1]:
             link = replace(link, what=f"one over {link.what}", value=1 / seen.value, error=seen.error / seen.value**2)
@@ -301,6 +341,20 @@ class Linker:
                 yield replace(link, value=link.value / size, error=link.error / size, doubt="its unit isn't printed")
         else:
             yield link
+
+    def bifurcations(self, number: Reported) -> list[Link]:
+        """A value of a map's parameter at which the paper says that the period doubles, or that chaos sets in."""
+        name = re.sub(r"_(\d|c|infty)$", "", number.claim.symbol or "")
+        is_asked = self.model.family == "map" and name in self.run.values and number.claim.id not in self.report.inputs
+        if not is_asked or not self.report.says("bifurcation", number.before) or self._sweeps == _MOST_SWEEPS:
+            return []
+        self._sweeps += 1
+        dynamics = Dynamics.of(self.model, self.run.outcome, self.run.values)
+        with np.errstate(all="ignore"):
+            changes = list(dynamics.period_changes(name, number.claim.value)) if dynamics else []
+        what = f"the nearest {name} at which the map's period doubles, or its doublings end,"
+        nearest = sorted(changes, key=lambda change: abs(change[0] - number.claim.value))[:1]
+        return [Link(what, value, error, doubt="it may be a change of another kind") for value, error in nearest]
 
     def _printed_sizes(self, dimension: units.Dimension) -> Iterator[float]:
         """In SI, the units of this dimension that the paper gives its values in, such as the day of a rate per day."""

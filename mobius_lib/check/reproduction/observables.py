@@ -14,8 +14,8 @@ from ...maths.numeric import by_symbol, on_arrays
 from ...maths.plain import from_text
 from ...maths.validity import written_out
 from ...runner import Outcome
-from ...solvers import Unsupported, first_order
 from . import signals
+from .dynamics import Dynamics
 
 # The powers of the subject's dimension and of the axis's, for each kind that isn't just the subject's.
 _POWERS = {
@@ -117,7 +117,7 @@ class Observer:
             if array is None or not np.isfinite(array).any():
                 continue
             if not free:
-                yield Observable("value", name, float(array), error)
+                yield Observable("value", name, float(array), error, self.axes[0])
             elif len(free) == 1:
                 yield from self._along(name, free[0], outcome.arrays[free[0]], array, error)
             else:
@@ -182,8 +182,6 @@ class Observer:
             yield from self._ensemble(outcome, at)
         if model.family == "pde" and len(self.axes) == 2:
             yield from self._scattering(outcome, at, values)
-        if model.family in ("ode", "map") and not at:
-            yield from self._fixed_points(outcome, values)
 
     def _ensemble(self, outcome: Outcome, at: Mapping[str, float]) -> Iterator[Observable]:
         time, count = outcome.arrays[self.axes[0]], outcome.metrics.get("paths", 1000)
@@ -216,49 +214,27 @@ class Observer:
             whole, left = np.trapezoid(start, x), np.trapezoid(density, x)
             back, stuck = (np.trapezoid(density * part, x) / whole for part in (near, np.isin(x, inside)))
             is_step = inside.max() == x[-1] or inside.min() == x[0]
-            error = outcome.metrics.get("error", 0) + abs(1 - left / whole) + stuck * (not is_step)
+            error = (
+                outcome.metrics.get("error", 0) * np.sqrt(abs(back * (1 - back)))
+                + abs(1 - left / whole)
+                + stuck * (not is_step)
+            )
             yield Observable("reflection", name, float(back), float(error))
             yield Observable("transmission", name, float(left / whole - back - stuck * (not is_step)), float(error))
 
-    def _fixed_points(self, outcome: Outcome, values: Mapping[str, float]) -> Iterator[Observable]:
-        """By Newton's method, from states along the run and scattered round them."""
-        try:
-            if self.model.family == "ode":
-                system = first_order(self.model)
-                states, rates = system.states, system.rates
-            else:
-                states = [law.lhs for law in self.model.laws]
-                rates = [written_out(self.model, from_text(law.rhs)) - from_text(law.lhs) for law in self.model.laws]
-        except Unsupported:
-            return
-        if len(states) > 8 or any(s not in outcome.arrays or np.iscomplexobj(outcome.arrays[s]) for s in states):
-            return
-        quiet = {noise.name: 0.0 for noise in self.model.noises}
-
-        def field(points: np.ndarray) -> np.ndarray:
-            known = by_symbol({**values, **quiet, **dict(zip(states, points.T, strict=True))})
-            parts = [on_arrays(rate, known) for rate in rates]
-            return np.array([np.broadcast_to(np.nan if p is None else p.real, len(points)) for p in parts]).T
-
-        path = np.array([outcome.arrays[state] for state in states], float).T
-        sizes = np.where(abs(path).max(axis=0) > 0, abs(path).max(axis=0), 1.0)
-        points = np.vstack(
-            [path[:: max(1, len(path) // 10)], sizes * np.random.default_rng(0).uniform(-1, 2, (30, len(states)))]
-        )
-        for _ in range(25):
-            now = field(points)
-            slopes = np.stack([(field(points + 1e-7 * size) - now) / 1e-7 for size in np.diag(sizes)], axis=2)
-            alive = np.isfinite(slopes).all(axis=(1, 2))
-            if not alive.any():
-                return
-            step = np.einsum("pij,pj->pi", np.linalg.pinv(slopes[alive]), now[alive])
-            isolated = np.linalg.matrix_rank(slopes[alive], rtol=1e-6) == len(states)
-            points = points[alive] - step * sizes
-        roots = np.unique(np.round(points[isolated & (abs(step).max(axis=1) < 1e-8)] / sizes, 7), axis=0) * sizes
-        for root in roots[np.argsort(abs((roots - path[-1]) / sizes).sum(axis=1))][:6]:
-            yield from (
-                Observable("fixed", s, float(v), axis=self.axes[0]) for s, v in zip(states, root, strict=True) if v
-            )
+    def from_the_equations(self, kind: str, outcome: Outcome, values: Mapping[str, float]) -> Iterator[Observable]:
+        """Fixed points and Lyapunov exponents, which cost enough to be found only when a number asks for them."""
+        is_dynamical = self.model.family in ("ode", "map") and kind in ("fixed", "lyapunov")
+        dynamics = Dynamics.of(self.model, outcome, {**self.values, **values}) if is_dynamical else None
+        with np.errstate(all="ignore"):
+            if dynamics and kind == "fixed":
+                for root in dynamics.fixed_points():
+                    states = zip(dynamics.states, root, strict=True)
+                    yield from (Observable(kind, name, float(v), axis=dynamics.axis) for name, v in states if v)
+            elif dynamics and len(dynamics.path) > 40:
+                rate, error = dynamics.lyapunov(outcome.arrays[dynamics.axis].astype(float))
+                if error < abs(rate) / 2:
+                    yield Observable(kind, dynamics.states[0], rate, error, dynamics.axis)
 
 
 def _orbit(name: str, axis: str, y: np.ndarray) -> Iterator[Observable]:

@@ -30,7 +30,7 @@ class Reported:
     context: str
     """What leads up to its block: the words before a display, or a table's caption."""
     neighbours: list["Reported"] = field(default_factory=list)
-    """The other numbers of its sentence or its row."""
+    """The other numbers of its sentence, or of its row and its table's caption."""
 
     @cached_property
     def before(self) -> str:
@@ -53,8 +53,8 @@ class Reported:
 
     def _words(self, start: int, end: int) -> str:
         text = self.block.text.replace("$$", " $")
-        opens, closes = (text.count("$", 0, at) % 2 * "$" for at in (start, end))
-        return flatten(opens + text[start:end] + closes).text.replace("$", "")
+        opens, closes = (text.count("$", 0, at) % 2 for at in (start, end))
+        return flatten("$ " * opens + text[start:end] + " $" * closes).text.replace("$", "")
 
     @cached_property
     def mentions(self) -> list[str]:
@@ -89,7 +89,7 @@ class Reported:
         printed = mantissa[0].replace(",", ".") if mantissa else "1"
         figures = printed.replace(".", "").lstrip("0")
         shortest = Decimal(repr(self.claim.value)).normalize().as_tuple().digits
-        return max(len(figures if "." in printed else figures.rstrip("0")), len(shortest) if len(shortest) < 15 else 1)
+        return max(len(figures if "." in printed else figures.rstrip("0")), len(shortest))
 
     @property
     def last_place(self) -> float:
@@ -155,16 +155,22 @@ def read_report(claims: list[Claim], text: TextBody, model: Model | None, rules:
     for group in groups.values():
         for number in group:
             number.neighbours = [other for other in group if other is not number]
+    captioned = [number for number in numbers if number.block.kind == "caption"]
+    for number in (number for number in numbers if number.block.kind == "table"):
+        caption = _caption(blocks, order[number.block.id])
+        number.neighbours += [other for other in captioned if other.block is caption]
     return Report(numbers, blocks, rules, _inputs(model) if model else set())
+
+
+def _caption(blocks: list[Block], index: int) -> Block | None:
+    near = (*blocks[max(index - 1, 0) : index], *blocks[index + 1 : index + 2])
+    return next((block for block in near if block.kind == "caption" and not block.figure_id), None)
 
 
 def _context(blocks: list[Block], index: int) -> str:
     block = blocks[index]
     if block.kind == "table":
-        captions = [
-            b for b in (*blocks[max(index - 1, 0) : index], *blocks[index + 1 : index + 2]) if b.kind == "caption"
-        ]
-        return flatten(captions[0].text).text if captions else ""
+        return flatten(caption.text).text if (caption := _caption(blocks, index)) else ""
     if index and (block.kind == "display" or block.continues) and blocks[index - 1].kind == "paragraph":
         return flatten(_STOP.split(blocks[index - 1].text)[-1]).text
     return ""

@@ -71,8 +71,8 @@ def exponent(x: np.ndarray, y: np.ndarray) -> tuple[float, float] | None:
 
 def in_time(x: np.ndarray, y: np.ndarray) -> Iterator[Reading]:
     late = x >= (x[0] + x[-1]) / 2
-    yield from extremes(x, y)
     yield "final", y[-1], 0.0
+    yield from extremes(x, y)
     yield "mean", np.trapezoid(y, x) / np.ptp(x), abs(np.trapezoid(y, x) / np.ptp(x) - y[late].mean()) / 2
     if np.ptp(y[x >= x[0] + 0.9 * np.ptp(x)]) < 2e-3 * np.ptp(y):
         yield "fixed", y[-1], float(np.ptp(y[late])) / 4

@@ -35,8 +35,8 @@ def solution_verdicts(model: Model, report: Report) -> Iterator[SolutionVerdict]
         for _ in range(3):
             rhs = written_out(model, rhs.xreplace(constants))
         if found := _verdict(model, report, related, rhs, [name for name in forms.names(rhs) if name not in own]):
-            yield SolutionVerdict.model_validate({"equation_id": related.equation_id, "page": related.page,
-                                                  "latex": related.latex, "verdict": found[0], "reason": found[1]})  # fmt: skip
+            where = related.model_dump(include={"equation_id", "page", "latex"})
+            yield SolutionVerdict.model_validate({**where, "verdict": found[0], "reason": found[1]})
 
 
 def _verdict(

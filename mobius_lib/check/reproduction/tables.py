@@ -31,13 +31,14 @@ def column_links(linker: Linker, rows: list[tuple[Reported, Variation]]) -> Iter
                 candidates.setdefault((seen.kind, seen.subject, seen.level), {}).setdefault(number, link)
 
     def matches(links: dict[Reported, Link]) -> int:
-        return len({
-            number.claim.value for number, link in links.items()
-            if abs(in_its_unit(number, link)[0] - number.claim.value) <= _NEARLY * abs(number.claim.value) + number.last_place / 2
-            and number.digits > 1
-        })  # fmt: skip
+        return len({number.claim.value for number, link in links.items() if _nearly(number, link)})
 
     best = max(candidates.values(), key=matches, default={})
     if matches(best) >= max(2, len(best) / 2):
         doubt = "" if matches(best) >= _FEWEST_ROWS else "too few other rows agree to be sure what the column is"
         yield from ((number, replace(link, doubt=doubt)) for number, link in best.items())
+
+
+def _nearly(number: Reported, link: Link) -> bool:
+    gap = abs(in_its_unit(number, link)[0] - number.claim.value)
+    return number.digits > 1 and gap <= _NEARLY * abs(number.claim.value) + number.last_place / 2

@@ -36,6 +36,7 @@ class Use:
     fixed: Fix | None = None
     unit: str = ""
     certain: bool = True
+    before: tuple[Step, ...] = ()
 
 
 def audit(plan: Reading) -> Finding:
@@ -46,11 +47,12 @@ def audit(plan: Reading) -> Finding:
             continue
         told = f"{use.what} is {abs(size):.3g}{use.unit}, and the limit is {use.limits['limit']:g}{use.unit}"
         if abs(size) <= use.limits["limit"]:
-            kept.append(f"{use.name}: {told}.")
+            is_obvious = use.limits is plan.rules["newtonian"] and abs(size) < 1e-3
+            kept += [] if is_obvious else [f"{use.name}: {told}."]
             continue
         error = f"The {use.name} approximation is used outside its range: {told}."
         blocking = use.certain and abs(size) > use.limits["breaks_at"]
-        before = [_light_step()] if use.fixed and use.fixed[1].has(_C) else []
+        before = [_light_step()] if use.fixed and use.fixed[1].has(_C) else use.before
         critiques.append(plan.critique("approximation", use.where, error, use.correction, use.fixed, blocking, before))
     return Finding(critiques, " ".join(dict.fromkeys(kept)))
 
@@ -115,34 +117,36 @@ def _linear_swings(plan: Reading) -> Iterator[Use]:
 
 def _small_angles(plan: Reading) -> Iterator[Use]:
     """A formula that has dropped the angle's sine, such as a pendulum's period that ignores the amplitude."""
-    if plan.orders or plan.says("torsion"):
-        return
-    rule, said = plan.rules["small_angle"], plan.says("small_angle")
-    angles = [n for n in plan.of_kind("angle") if n in plan.values or n in plan.plan.span]
-    if not angles or any(p.exp == 2 and str(p.base) in angles for f in plan.standing for p in f.rhs.atoms(sympy.Pow)):
+    angles = [name for name in plan.of_kind("angle") if name in plan.values or name in plan.plan.span]
+    if plan.orders or not angles or plan.says("torsion"):
         return
     largest = max(angles, key=lambda name: abs(plan.values.get(name, 0)))
-    angle = sympy.Symbol(largest)
-    if any(wave.has(angle) for formula in plan.standing for wave in formula.residual.atoms(sympy.elliptic_k)):
+    angle, said = sympy.Symbol(largest), plan.says("small_angle")
+    if any(formula.rhs.has(sympy.elliptic_k, angle**2) for formula in plan.standing):
         return
+    rule = plan.rules["small_angle"]
+    name = "paraxial" if "paraxial" in plan.text.lower() else rule["name"]
+    what = f"the angle {largest}" if largest.isidentifier() else "the angle"
     for formula in plan.standing:
-        whole, fixed = plan.written_out(formula.rhs, keep=angles), None
-        if any(wave.has(*map(sympy.Symbol, angles)) for wave in whole.atoms(*_TRIG)):
+        waves = plan.written_out(formula.rhs, keep=angles).atoms(*_TRIG)
+        if any(wave.has(*map(sympy.Symbol, angles)) for wave in waves):
             continue
+        use = Use(name, what, sympy.Abs(angle), sympy.Abs(angle), rule, formula, "", unit=" rad")
         if (power := _period_power(plan, formula)) and (said or plan.says("pendulum")):
-            named = angle if largest.isidentifier() else sympy.Float(plan.values[largest])
-            stretch = 2 * sympy.elliptic_k(sympy.sin(named / 2) ** 2) / sympy.pi
-            fixed, correction = (formula.lhs, formula.rhs * stretch**power), "Use the exact period, which has K(m)."
+            if not largest.isidentifier():
+                angle = sympy.Symbol("theta_max")
+                value = f"{angle} = {plan.values[largest]}"
+                use.before = (Step(description="The amplitude.", outputs=[angle.name], formula=value),)
+            stretch = 2 * sympy.elliptic_k(sympy.sin(angle / 2) ** 2) / sympy.pi
+            use.fixed = (formula.lhs, formula.rhs * stretch**power)
+            use.correction = "Use the exact period, an elliptic integral."
         elif said and (formula.rhs.has(angle) or formula.defines == largest) and not formula.rhs.has(sympy.pi):
-            correction = f"Keep the sine or tangent of {largest}, or use a smaller angle."
+            use.correction = f"Keep the sine or tangent of {largest}, or use a smaller angle."
             if formula.defines != largest:
-                fixed = (formula.lhs, formula.rhs.xreplace({angle: sympy.sin(angle)}))
-        else:
-            continue
-        name = "paraxial" if "paraxial" in plan.text.lower() else rule["name"]
-        what = f"the angle {largest}" if largest.isidentifier() else "the angle"
-        yield Use(name, what, sympy.Abs(angle), sympy.Abs(angle), rule, formula, correction, fixed, " rad")
-        return
+                use.fixed = (formula.lhs, formula.rhs.xreplace({angle: sympy.sin(angle)}))
+        if use.correction:
+            yield use
+            return
 
 
 def _period_power(plan: Reading, formula: Formula) -> int:
@@ -183,17 +187,19 @@ def body_speeds(plan: Reading) -> list[sympy.Expr]:
     return [] if is_field else [*map(sympy.Symbol, names), *rates]
 
 
+def _knows_light(plan: Reading) -> bool:
+    """Whether the formulae hold the speed of light, by name or as a number."""
+    sizes = [abs(float(n)) for formula in plan.standing for n in formula.rhs.atoms(sympy.Number) if n]
+    return any(map(plan.is_light, plan.used)) or any(
+        abs(size**power / LIGHT - 1) < 0.01 for size in sizes for power in (1, -1, 0.5, -0.5)
+    )
+
+
 def _newtonian(plan: Reading) -> Iterator[Use]:
     rule = plan.rules["newtonian"]
-    if any(plan.is_light(name) for name in plan.used) or any(
-        abs(abs(float(n)) ** power / LIGHT - 1) < 0.01
-        for formula in plan.standing for n in formula.rhs.atoms(sympy.Number) if n for power in (1, -1, 0.5, -0.5)
-    ):  # fmt: skip
-        if not says(plan.text, "non-?relativistic", plan.rules) or any(f.rhs.has(_C) for f in plan.standing):
-            return
     speeds = [speed for speed in body_speeds(plan) if forms.names(speed)[0] in plan.used]
-    if not speeds or not (plan.orders or plan.of_kind("mass", plan.used) or len(speeds) > 2
-                          or says(plan.text, rule["cue"], plan.rules)):  # fmt: skip
+    is_mechanics = plan.orders or plan.of_kind("mass", plan.used) or len(speeds) > 2
+    if not speeds or _knows_light(plan) or not (is_mechanics or says(plan.text, rule["cue"], plan.rules)):
         return
     fastest = max(speeds, key=lambda speed: abs(at_start(plan, speed) or 0))
     step = plan.step_of(str(fastest.args[0] if fastest.args else fastest))
@@ -201,7 +207,7 @@ def _newtonian(plan: Reading) -> Iterator[Use]:
     ratio = sympy.Abs(fastest) / LIGHT
     yield Use(
         rule["name"], f"{shown(fastest)} over the speed of light", ratio, ratio, rule, formula or step,
-        "Use relativistic mechanics.", formula and _relativistic(plan, formula, fastest, speeds),
+        "Use relativistic mechanics.", _relativistic(plan, formula, fastest, speeds) if formula else None,
     )  # fmt: skip
 
 

@@ -75,10 +75,14 @@ def _broken(plan: Reading, flow: Flow, promise: Promise) -> Iterator[Critique]:
     elif promise.quantity == "energy":
         quantity = mechanical_energy(flow)
     elif promise.quantity == "total" and len(flow.rates) > 1 and not flow.velocities:
-        if not any(kind_of(q, flow) == "total" for q in first_integrals(flow)):
+        totals = [q for q in first_integrals(flow) if kind_of(q, flow) == "total"]
+        # Masses may be weighted, but each head is counted once.
+        counted = re.search("population|number", promise.quote, re.I)
+        if not any(not counted or set(q.as_coefficients_dict().values()) == {1} for q in totals):
             quantity = sympy.Add(*flow.rates)
     elif promise.quantity.endswith("momentum") and len(flow.velocities) > 1:
-        if not any(kind_of(q, flow) == promise.quantity for q in first_integrals(flow, most=12)):
+        found = [q for q in first_integrals(flow, most=12) if kind_of(q, flow) == promise.quantity]
+        if not any(promise.quantity != "momentum" or _is_weighted_by_mass(plan, integral) for integral in found):
             error = f'"{promise.quote}" But the equations of motion conserve no {promise.quantity.replace("-", " ")}.'
             formula = next(iter(plan.laws.values()))[0]
             correction = "Make the forces between the bodies equal and opposite, or drop the claim."
@@ -93,6 +97,17 @@ def _broken(plan: Reading, flow: Flow, promise: Promise) -> Iterator[Critique]:
         f'"{promise.quote}" But the equations don\'t conserve {label}.{blame}',
         "Correct the equations, or replace the claim by a balance law that counts what is gained and lost.",
     )  # fmt: skip
+
+
+def _is_weighted_by_mass(plan: Reading, momentum: sympy.Expr) -> bool:
+    """A body's mass is what multiplies its acceleration. Where none is printed, any weights will do."""
+    shares = set()
+    for name, (formula, _) in plan.laws.items():
+        weight = partial(momentum, plan.along_time(name, plan.orders[name] - 1))
+        mass = partial(formula.residual, plan.along_time(name, plan.orders[name]))
+        if weight != 0 and not mass.is_number and (share := evaluate(weight / mass, plan.values)):
+            shares.add(f"{abs(share):.6g}")
+    return len(shares) <= 1
 
 
 def _culprit(plan: Reading, flow: Flow, quantity: sympy.Expr) -> tuple[Formula, sympy.Expr | None, str]:

@@ -103,7 +103,7 @@ def _boosts_by(expression: sympy.Expr, bodies: list[str], wall: sympy.Symbol, si
 def _drags(plan: Reading, media: list[str]) -> Iterator[Critique]:
     if not media or not plan.says("resistance") or any(name in plan.used for name in media):
         return
-    medium = _symbol(media[0], "V_medium")
+    medium = _symbol(media[0], "V_medium") * (-1 if "head" in plan.meaning(media[0]) else 1)
     for formula in plan.standing:
         speeds = _velocities_in(plan, formula)
         if speeds and (derivatives(formula.residual) or plan.says("resistance", plan.about(formula.step))):
@@ -111,7 +111,7 @@ def _drags(plan: Reading, media: list[str]) -> Iterator[Critique]:
                 "frame", formula,
                 f"The drag uses {shown(speeds[0])}, the velocity over the ground, but the medium moves "
                 f"({plan.quoted(media[0])}).",
-                f"Use the velocity through the medium, {shown(speeds[0])} - {medium}.",
+                f"Use the velocity through the medium, {shown(speeds[0] - medium)}.",
                 _replaced(formula, speeds[0], speeds[0] - medium),
             )  # fmt: skip
             return

@@ -26,6 +26,9 @@ def audit(plan: Reading) -> Finding:
     for mismatch in found.mismatches:
         blamed.setdefault(mismatch.equation, mismatch)
     critiques += [_misfit(plan, formulae, mismatch, len(found.mismatches)) for mismatch in blamed.values()]
+    for aside in [] if found.mismatches else plan.asides:
+        if mismatches := _infer(plan, [aside]).mismatches:
+            critiques.append(_misfit(plan, [aside], mismatches[0], 1).model_copy(update={"severity": "WARNING"}))
     inferred = [f"{name} in {unit_of(d)}" for name, d in found.dimensions.items()
                 if any(d) and name not in plan.known_dimensions]  # fmt: skip
     note = f" Inferred: {', '.join(inferred)}." if inferred else ""
@@ -44,7 +47,8 @@ def _can_be_tested(plan: Reading, formula: Formula) -> bool:
 
 
 def _infer(plan: Reading, formulae: list[Formula]) -> Inference:
-    return infer_dimensions([(f.lhs, f.rhs) for f in formulae], plan.known_dimensions, plan.values, loose=True)
+    known = plan.dimensions if formulae[:1] and formulae[0] in plan.asides else plan.known_dimensions
+    return infer_dimensions([(f.lhs, f.rhs) for f in formulae], known, plan.values, loose=True)
 
 
 def _misfit(plan: Reading, formulae: list[Formula], mismatch: Mismatch, count: int) -> Critique:

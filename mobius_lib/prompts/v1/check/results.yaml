@@ -20,7 +20,7 @@ results:
   msd: {words: 'mean[- ]squared? displacement|\bMSD\b'}
   variance: {words: 'variance'}
   deviation: {words: 'standard deviation|r\.?m\.?s\.? (displacement|value|spread)'}
-  fixed: {words: 'fixed point|equilibri|stable (point|state)|steady[- ]state|stationary (value|point)|terminal (velocity|speed)|settles|asymptot|converges to|saturates|levels off|\\?lim_|limiting', loose: 'approaches|tends to', symbols: '_(star|eq|infty|ss)$'}
+  fixed: {words: 'fixed point|equilibri|stable (point|state)|steady[- ]state|stationary (value|point)|terminal (velocity|speed)|settles|asymptot|converges to|saturates|levels off|\blim\b|limiting', loose: 'approaches|tends to', symbols: '_(star|eq|infty|ss)$'}
   level: {words: 'eigen-?(value|energ|frequenc)|ground[- ]state|excited (state|level)|energy level|(lowest|next|first|second|third) (\w+ )?(state|level|mode)|zero-point', loose: 'energy'}
   flight: {words: 'time of flight|flight time|lands|(hits|reaches|strikes) the (ground|floor)|in the air'}
   range: {words: '\b(range|carry) (\w+ ){0,3}(of|is)\b|lands|horizontal (distance|range)'}
@@ -41,6 +41,8 @@ result_cues:
   moment: '\b(at|after|by|on|around|near)\s+(about\s+|time\s+|day\s+|the time\s+|a \w+ of\s+)?(\S+\s*[=≈]\s*)?$'
   value: '\b(is|of|to|at|reaches|equals|was|be|gives|find|obtain)\b[^,;]{0,15}$|[=≈]\s*$'
   bare: '\b(maximum|minimum|peaks?|amplitude|value|point|state|equilibrium|settles|converges|saturates) (of|is|at|to)( about)?\s*$'
+  bifurcation: 'bifurcat|period[- ]doubl|doubles|onset of chaos|chaos (sets in|begins)|becomes chaotic|accumulation'
+  subject: '(?:the|its) (?:dimensionless |scaled )?([a-z]{4,})\b[^.]{0,25}\b(?:obeys|satisfies|evolves|follows|decays|is governed)(?!.*\bobeys)'
   spread: 'var(y|ies)|ranges?|oscillates?|swings?|between'
   solution: '(exact|analytic\w*|closed[- ]form|general) solution|solution (\w+ ){0,4}(is|reads)|has the solution|solved by|solving|integrat\w+ (\w+ ){0,2}gives'
   not_exact: 'approximat|trial|ansatz|guess|small|steady|asymptot|leading|perturb|initial|particular|homogeneous|undamped|limit|case|special|without|neglect|absence|\bif\b|\bwhen\b|\bfor\b'

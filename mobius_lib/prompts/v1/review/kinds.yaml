@@ -24,7 +24,7 @@ kinds:
   reynolds: {unit: '1', words: 'reynolds', names: '^Re$'}
   mach: {unit: '1', words: '\bmach\b', names: '^Ma$'}
   biot: {unit: '1', words: '\bbiot\b', names: '^Bi$'}
-  temperature: {unit: K, words: 'temperature', unless: 'differ|change|rise|drop|excess|amplitude|perturb|deviation|anomal|above|relative|gradient|delta'}
+  temperature: {unit: K, words: 'temperature', names: '^T(_\w+)?$', unless: 'differ|change|rise|drop|excess|amplitude|perturb|deviation|anomal|above|relative|gradient|delta'}
   probability: {unit: '1', words: 'probability', unless: 'densit|amplitude|current|rate|per |flux|log'}
   efficiency: {unit: '1', words: 'efficiency|emissivity|albedo|reflectance|transmittance', unless: 'scatter|extinction|quantum'}
   restitution: {unit: '1', words: 'restitution'}
