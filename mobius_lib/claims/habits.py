@@ -8,6 +8,11 @@ _ITALIC_UNIT = re.compile(
     r"(?![a-z}_])[^$ ]{0,12}(?:\$| \\\\)"
 )
 _NOT_SYMBOLS = re.compile(r"(?:\\(?:mathrm|text|operatorname|begin|end)|_)\{[^{}]*\}|\\[A-Za-z]+|[^A-Za-z]")
+_ENGLISH = re.compile(r"\b(?:the|of|and|is|are|with|for|we)\b", re.IGNORECASE)
+_CONTINENTAL = re.compile(
+    r"\b(?:der|die|das|und|ist|mit|le|la|les|est|une|avec|de|el|los|con|que|uma|com|di|della|het|een|och|jest|и|на)\b",
+    re.IGNORECASE,
+)
 _VALUE_SIDE = re.compile(r"=[-0-9.,]+[^=+]{0,14}(?=\$\$|\\quad|\\\\)")
 
 
@@ -39,4 +44,10 @@ def uses_decimal_comma(text: str) -> bool:
     commas = [comma for comma in re.findall(alone, text) if comma not in ("0,1", "1,2")]
     points = re.findall(r"(?:[=≈] ?[-−]?[0-9]+|\b0)\.[0-9]|[0-9]\.[0-9]+ ?(?:%|[a-zμ]{1,2}\b)", text)
     certain = re.findall(r"= ?[-−]?[0-9],(?:0[0-9]|0[0-9]{3,}|[1-9][0-9]{2,}[1-9])(?![0-9,])", text)
-    return len(commas) > len(points) or len(certain) > 1
+    return len(commas) > len(points) or len(certain) > 1 or (not points and _is_continental(text))
+
+
+def _is_continental(text: str) -> bool:
+    """Whether it is in a language that writes decimal commas."""
+    opening = text[:5000]
+    return len(_CONTINENTAL.findall(opening)) > len(_ENGLISH.findall(opening))

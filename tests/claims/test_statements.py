@@ -37,6 +37,8 @@ SYMBOLS = {
     r"$\{a,b\}=\{1,2\}$ and $B=-\,3$": "a=1; b=2; B=-3",
     r"$$v\approx2\,\text{AU yr}^{-1}\approx9.5\,\text{km/s}$$": "v~2 AU.a-1; v~9.5 km/s",
     r"$L=46.\bar{6}$ m": "L=46.6667 m",
+    "Une corde de longueur $L=1,2$ m.": "L=1.2 m",
+    "Strings of length $L=1,2$ m.": "L=1 m; L=2 m",
     "相机长度为 $L=82$ cm": "L=82 cm",
 }
 STARTS = {
