@@ -32,6 +32,7 @@ _BESSEL = {"J": sympy.besselj, "Y": sympy.bessely, "I": sympy.besseli, "K": symp
 class Reading:
     def __init__(self, paper: Paper, text: TextBody, claims: Claims, options: Options, skill: Skill) -> None:
         self.paper, self.options = paper, options
+        self.warnings: list[str] = []
         self.cues = Cues(skill.rules)
         self.prose = Prose(text)
         self.values = Values(claims.numerical_claims, self.prose, self.cues)

@@ -7,6 +7,7 @@ from ..artifacts.claims import Claims
 from ..artifacts.options import Options
 from ..artifacts.paper import Paper, TextBody
 from ..artifacts.physics import CandidateModel, Choice, InterpretationLog, Physics
+from ..maths.plain import ExpressionError
 from ..prompts import Skill
 from .builder import EQUATIONS, Builder
 from .candidates import Candidate, Unusable
@@ -23,11 +24,22 @@ MAX_LISTED = 12
 MIN_MERIT = -1.0
 """Below this a candidate is a side formula, and is built only if the user asks for it."""
 CLEARLY_BETTER = 3.0
+ALGEBRA_ERRORS = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    NotImplementedError,
+    RecursionError,
+    TypeError,
+    ValueError,
+    ExpressionError,
+)
+"""What sympy raises on expressions that make no sense to it."""
 
 
 def run(paper: Paper, text: TextBody, claims: Claims, options: Options, skill: Skill) -> Output:
     reading = Reading(paper, text, claims, options, skill)
-    ranked = rank([candidate for find in FINDERS for candidate in find(reading)])
+    ranked = rank(_candidates(reading))
     refused: dict[Candidate, Unusable] = {}
     for candidate in ranked[:MAX_TRIED]:
         blocking = next((other for other, why in refused.items() if why.is_model), None)
@@ -40,7 +52,23 @@ def run(paper: Paper, text: TextBody, claims: Claims, options: Options, skill: S
             return _interpreted(candidate, [other for other in ranked if other not in refused], refused)
         except Unusable as why:
             refused[candidate] = why
+        except ALGEBRA_ERRORS as error:
+            refused[candidate] = Unusable(f"its algebra defeats Mobius ({type(error).__name__}: {error})"[:200])
     return _without_model(reading, ranked, refused)
+
+
+def _candidates(reading: Reading) -> list[Candidate]:
+    """One strange equation, on which a finder trips, must not cost the paper its other models."""
+    found: list[Candidate] = []
+    for find in FINDERS:
+        try:
+            for candidate in find(reading):
+                found.append(candidate)
+        except ALGEBRA_ERRORS as error:
+            reading.warnings.append(
+                f"Some equations were not considered as models ({type(error).__name__}: {error})."[:200]
+            )
+    return found
 
 
 def _interpreted(candidate: Candidate, ranked: list[Candidate], refused: dict[Candidate, Unusable]) -> Output:
@@ -61,7 +89,7 @@ def _interpreted(candidate: Candidate, ranked: list[Candidate], refused: dict[Ca
         outcome="needs-input" if builder.missing else "ready",
         reason=_request(builder) if builder.missing else f"{_summary(candidate)}, from {_cited(equations)}",
         family=builder.model.family, equations=equations, candidates=others, missing=builder.missing,
-        warnings=[*builder.warnings, *_unused_equations(builder)],
+        warnings=[*builder.reading.warnings, *builder.warnings, *_unused_equations(builder)],
         archetype_advisory=advise_archetype(builder, domains),
         entries=builder.choices,
     )  # fmt: skip
@@ -171,6 +199,7 @@ def _without_model(reading: Reading, ranked: list[Candidate], refused: dict[Cand
         outcome="unsupported" if blocking or unread else "no-model", reason=reason,
         family=blocking.family if blocking else None, equations=_names(blocking) if blocking else [],
         candidates=_listed([candidate for candidate in ranked if candidate not in refused]),
+        warnings=reading.warnings,
         entries=[Choice(phase="abort", choice="no model", reason=reason, confidence=0, subject="model")],
     )  # fmt: skip
     return Output([Physics(), log])
