@@ -93,13 +93,18 @@ def _rules_of(fact: Fact) -> Iterable[Rule]:
 
 
 class Definitions:
-    def __init__(self, facts: Iterable[Fact]) -> None:
+    def __init__(self, facts: list[Fact]) -> None:
         self.rules: dict[str, list[Rule]] = defaultdict(list)
         self._loose: dict[str, list[Rule]] = defaultdict(list)
         for fact in facts:
             for rule in _rules_of(fact):
                 self.rules[rule.name].append(rule)
                 self._loose[spelling_key(rule.name)].append(rule)
+        for fact in facts:
+            # g(x) = 0 defines g, where nothing else does.
+            head = _head(fact.lhs) if fact.is_claim and fact.relation == "=" and fact.rhs.is_number else None
+            if head and head[1] and head[0] not in self.rules and set(map(str, head[1])) <= set("xyzrt"):
+                self.rules[head[0]].append(Rule(*head, fact.rhs, fact, 1.5))
         self._found: dict[str, list[Rule]] = {}
 
     def of(self, name: str) -> list[Rule]:

@@ -113,6 +113,42 @@ def test_equations_choose_between_two_problems():
         assert found.log.equations == ["1", second]
 
 
+def test_a_start_given_in_two_halves():
+    found = interpret(HEAT + r"On $0<x<2$, $u(x,0)=5$ for $x<1$ and $u(x,0)=3$ for $x>1$. The ends are insulated.")
+    assert [evaluate(found.model.starts[0].value, {"x": x}) for x in (0.5, 1.5)] == [5, 3]
+
+
+@pytest.mark.parametrize(
+    ("words", "middle"),
+    [
+        (r"$u(x,0)=100^{\circ}$C", 373.15),
+        (r"$u(x,0)=100$ °C", 373.15),
+        (r"$u(x,0)=100\,^{\circ}\mathrm{C}$", 373.15),
+        (r"$u(x,0)=100^{\circ}$C for $x<1.5$ and $u(x,0)=0^{\circ}$C for $x>1.5$", 373.15),
+        (r"$$u(x,0)=100\sin(\pi x/2)\,^{\circ}\mathrm{C}$$", 373.15),
+        (r"$$u(x,0)=3\sin(\pi x/2)\,\mathrm{mm}$$", 0.003),
+    ],
+)
+def test_a_start_is_converted_once(words, middle):
+    found = interpret(HEAT + f"On $0<x<2$ the ends are insulated, and {words} is the start.")
+    assert evaluate(found.model.starts[0].value, {"x": 1}) == pytest.approx(middle)
+
+
+def test_a_function_that_is_just_a_number():
+    found = interpret(ROD + r"Also $u(0,t)=g(t)$ and $u(2,t)=h(t)$. We take $g(t)=0$ and $h(t)=\sin t$.")
+    assert sample(found, "u", found.run()["t"][-1], 0) == pytest.approx(0, abs=1e-9)
+
+
+def test_spans_from_the_grid():
+    found = interpret(HEAT + r"We use 50 points with $\Delta x=0.2$, 100 steps of $\Delta t=0.05$, and $u(x,0)=x$.")
+    assert (limits(found), limits(found, "t")) == ((0, 10), (0, 5))
+
+
+def test_a_field_that_nothing_stirs_has_a_start_that_we_missed():
+    found = interpret(r"$$y_{tt}=y_{xx}$$ on $0<x<1$ with fixed ends and $y(x,0)=0$. A hammer strikes it.")
+    assert found.log.missing == ["y'(x,0)"]
+
+
 def test_a_string_released_from_rest():
     found = interpret(WAVE + "Its ends are fixed, it is released from rest, and we run until $t=0.5$.")
     assert [start.origin for start in found.model.starts] == ["paper", "paper"]

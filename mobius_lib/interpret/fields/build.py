@@ -2,18 +2,17 @@
 
 import sympy
 
-from ... import units
-from ...maths import forms
-from ..builder import CONDITIONS, SYMBOLS, Builder, Stated
+from ...maths import forms, plain
+from ..builder import SYMBOLS, Builder
 from ..candidates import Unusable
 from ..evolution import solve_for
 from ..shapes import free_names, is_linear, nodes
-from ..spans import stated_limits
 from .boundaries import add_boundaries, choose_boundaries
+from .conditions import ZERO
+from .durations import add_time
 from .extents import add_space_axis, best_extent
 from .field_values import FieldValues
 from .problem import Problem
-from .words import cue
 
 BESIDE = 1000
 """Characters within which a numbered condition is part of the problem's statement."""
@@ -63,32 +62,8 @@ def _add_laws(problem: Problem, builder: Builder) -> None:
             raise Unusable("it is not linear in its eigenfunction")
 
 
-def _add_time(problem: Problem, builder: Builder) -> None:
-    time = problem.frame.time
-    if not time:
-        return
-    # Where t is the axis across a pulse, t_end is no name for the end of the fibre.
-    start, end = stated_limits(builder, time, is_time="t" not in problem.frame.space)
-    taken = {*problem.scope.bound, *builder.candidate.needs.parameters}
-    called = builder.reading.prose.describe("T", problem.scope.anchor)
-    if end is None and time == "t" and "T" not in taken and not cue(builder.reading, "not_a_time").search(called):
-        seconds = units.dimension("s")
-        ends = [
-            v
-            for v in builder.reading.values.of("T")
-            if v.si > 0 and (not v.has_unit or units.dimension(v.claim.unit_ucum) == seconds)
-        ]
-        end = builder.from_user("T", rivals=ends) or builder.from_paper("t_end", ends, CONDITIONS, 0.15)
-    if end is None:
-        # The run has to reach the last moment that the paper shows.
-        shown = [value for value in builder.reading.values.of(time) if value.claim.relation == "=" and value.si > 0]
-        last = sorted(shown, key=lambda value: -value.si)[:1]
-        end = builder.from_paper(f"{time}_end", last, CONDITIONS, 0.25)
-    builder.add_axis(time, "time", start or Stated("0", "default"), end)
-
-
 def _doubt(problem: Problem, builder: Builder) -> None:
-    reading, parameters = problem.reading, builder.candidate.needs.parameters
+    parameters = builder.candidate.needs.parameters
     for law in problem.laws:
         if law.assumed:
             reason = "the equation has a nabla, and this fits the paper's words and symbols"
@@ -112,7 +87,7 @@ def build_field(builder: Builder, problem: Problem) -> None:
     builder.model.eigenvalue = problem.eigenvalue
     _add_laws(problem, builder)
     _doubt(problem, builder)
-    _add_time(problem, builder)
+    add_time(problem, builder)
     values = FieldValues(problem, builder)
     values.choose_starts()
     first = values.starts.get((frame.variables[0], 0))
@@ -127,7 +102,23 @@ def build_field(builder: Builder, problem: Problem) -> None:
     values.add_starts()
     for axis, extent in extents.items():
         add_boundaries(values, axis, extent, chosen[axis], near)
+    _refuse_stillness(problem, builder)
     _cite_statement(problem, builder)
+
+
+def _refuse_stillness(problem: Problem, builder: Builder) -> None:
+    """A field that starts at zero with nothing to stir it shows that we missed what sets it going."""
+    model = builder.model
+    values = [start.value for start in model.starts] + [edge.value for edge in model.boundaries]
+    if not model.starts or builder.missing or any(entry.origin == "user" for entry in model.starts):
+        return
+    if any(plain.from_text(value) not in (ZERO, sympy.Float(0)) for value in values):
+        return
+    rates = sympy.Tuple(*(builder.resolve.expand(plain.from_text(law.rhs)) for law in model.laws))
+    still = dict.fromkeys([*nodes(rates, forms.diff), *map(sympy.Symbol, problem.frame.variables)], ZERO)
+    if all(rate == 0 for rate in rates.xreplace(still)):
+        last = model.starts[-1]
+        builder.need(problem.frame.start_key(last.variable, last.order))
 
 
 def _cite_statement(problem: Problem, builder: Builder) -> None:

@@ -39,6 +39,10 @@ class Frame:
     def axes(self) -> tuple[str, ...]:
         return (self.time, *self.space) if self.time else self.space
 
+    def start_key(self, variable: str, order: int) -> str:
+        """As `--set` takes it."""
+        return variable + "'" * order + f"({','.join(self.space)},0)"
+
 
 @dataclass(frozen=True, eq=False)
 class Condition:

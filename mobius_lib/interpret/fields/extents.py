@@ -18,6 +18,7 @@ from ..builder import CONDITIONS, Builder, Stated, number_text
 from ..shapes import free_names, rename
 from ..values import Value
 from .conditions import ZERO, Condition
+from .grids import steps_times_count
 from .problem import Problem
 from .words import cue, sentence_words
 
@@ -136,7 +137,16 @@ def _from_values(problem: Problem, builder: Builder, axis: str) -> Iterator[Exte
         yield Extent(best["start"] or ZERO, value, problem.scope.anchor, value.source)
     elif value:
         yield Extent(None, value, value.position, value.source, 1.0)
-    for value in reading.values.of(axis):
+    # "The grid runs from -10 to 10" names no axis.
+    lead_ins = {
+        value: reading.prose.lead_in(value.position, 45) for value in reading.values.all if not value.claim.symbol
+    }
+    unnamed = [
+        v
+        for v, words in lead_ins.items()
+        if cue(reading, "space").search(words) and not cue(reading, "time").search(words)
+    ]
+    for value in (*reading.values.of(axis), *unnamed):
         claim = value.claim
         if claim.relation == "range" and claim.value_upper is not None:
             low, high = (sympy.Float(units.to_si(end, claim.unit_ucum)[0]) for end in (claim.value, claim.value_upper))
@@ -169,6 +179,8 @@ def _from_lengths(problem: Problem, builder: Builder, axis: str) -> Iterator[Ext
         if _BY.fullmatch(prose.text, pair[0].position + pair[0].claim.end - pair[0].claim.start, pair[1].position):
             value = pair[problem.frame.space.index(axis)]
             yield Extent(ZERO, value, value.position, value.source, 3.0, is_length=True)
+    if counted := steps_times_count(builder, axis, "grid_points"):
+        yield Extent(ZERO, sympy.Float(counted[0]), counted[1].position, counted[1].source, 4.2, is_length=True)
     for match in cue(reading, "unit_domain").finditer(prose.words):
         yield Extent(ZERO, sympy.Integer(1), match.start(), prose.source(match.start()), 1.0)
 

@@ -9,10 +9,10 @@ from ...artifacts.model import Definition, Start
 from ...errors import UsageError
 from ...maths import forms, plain
 from ..builder import CONDITIONS, Builder
-from ..shapes import free_names, rename
+from ..shapes import free_names, is_linear, rename
 from .conditions import ZERO, Condition
 from .problem import FORMULA_AT_START, Problem
-from .words import cue
+from .words import cue, occurrences
 
 ICE_POINT = sympy.Float(273.15)
 _AMPLITUDES = ("A", "C", "N", "N_cal", "A_0", "C_0", "B")
@@ -61,7 +61,9 @@ class FieldValues:
         names = self._celsius_names(condition)
         is_level = condition.kind == "dirichlet" and not condition.order
         has_unit = value.is_Symbol and any(stated.has_unit for stated in self.problem.reading.values.of(value.name))
-        if not (self.in_celsius and is_level) or (condition.unit and value.is_number) or has_unit:
+        parts = [pair.expr for pair in value.args] if isinstance(value, sympy.Piecewise) else [value]
+        is_converted = condition.unit and all(part.is_number for part in parts)
+        if not (self.in_celsius and is_level) or is_converted or has_unit:
             return value
         if condition.given and value.is_number:
             typed = plain.to_text(value)
@@ -101,7 +103,7 @@ class FieldValues:
         builder, frame = self.builder, self.problem.frame
         for variable in builder.model.variables:
             for order in range(variable.order):
-                key = variable.name + "'" * order + f"({','.join(frame.space)},0)"
+                key = frame.start_key(variable.name, order)
                 condition = self.starts.get((variable.name, order))
                 start = self._stated(condition, key) if condition else self._unstated(variable.name, order, key)
                 builder.model.starts.append(Start(variable=variable.name, order=order, **start))
@@ -142,14 +144,16 @@ class FieldValues:
         return {"value": text, "origin": "paper", "source": condition.source}
 
     def _normalise(self, condition: Condition) -> None:
-        """Work out the constant in front of a Gaussian packet, where the paper says only that it normalises it."""
+        """Work out the constant in front of a Gaussian packet, where the paper leaves it to normalisation."""
         builder, problem = self.builder, self.problem
         missing = sorted(problem.scope.survey([condition.value or ZERO]).missing & set(_AMPLITUDES))
-        if (
-            len(missing) != 1
-            or len(problem.frame.space) != 1
-            or not cue(problem.reading, "normalised").search(problem.reading.prose.words)
-        ):
+        # In a linear equation for a complex amplitude, nothing else could fix the constant.
+        is_quantum = builder.model.variables[0].is_complex and all(
+            is_linear(plain.from_text(law.rhs), set(map(sympy.Symbol, problem.frame.variables)))
+            for law in builder.model.laws
+        )
+        is_said = bool(occurrences(problem.reading, "normalised"))
+        if len(missing) != 1 or len(problem.frame.space) != 1 or not (is_said or is_quantum):
             return
         name, axis = missing[0], sympy.Symbol(problem.frame.space[0])
         shape = builder.resolve.expand(builder.resolve(condition.value), static_too=True) / sympy.Symbol(name)

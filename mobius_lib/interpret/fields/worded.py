@@ -9,6 +9,7 @@ import sympy
 
 from ... import units
 from ...artifacts.model import BoundaryKind
+from ...maths.latex.context import axis_letters
 from ...maths.names import plain_name
 from ..facts import Fact
 from ..prose import MATHS
@@ -89,7 +90,8 @@ def stated_value(start: int, end: int, reading: Reading, frame: Frame) -> tuple[
     text = reading.prose.text
     for match in MATHS.finditer(text, start, end):
         name = plain_name(match[0].strip("$.,").partition("=")[0])
-        if name and name[0] in letters and name not in frame.variables and name not in frame.axes:
+        is_own = not name or name in (*frame.variables, *frame.axes) or axis_letters(name.partition("_")[2])
+        if name and name[0] in letters and not is_own and not match[0].startswith("$$"):
             return sympy.Symbol(name), None
     for value in reading.values.all:
         claim = value.claim

@@ -41,19 +41,23 @@ def sentence_words(reading: "Reading", position: float) -> str:
 
 
 def unit_of(fact: Fact, reading: "Reading") -> str | None:
-    """The unit of the number on a fact's right, whether it is printed inside the formula or after it."""
-    if printed := fact.statement.units[fact.link] if fact.link < len(fact.statement.units) else None:
-        return units.read_unit(printed)
-    if fact.rhs.is_number and fact.rhs.is_real and not fact.equation.display:
+    """The unit of a fact's right side. A claim knows best, as the C of a Celsius may stand outside the formula."""
+    printed = fact.statement.sides[fact.link]
+    if printed.is_number and printed.is_real and not fact.equation.display:
         for claim in reading.values.claims_between(fact.position, fact.position + len(fact.equation.latex) + 4):
-            if claim.unit_printed and math.isclose(claim.value, float(fact.rhs)) and claim.value_si is not None:
+            if claim.unit_printed and math.isclose(claim.value, float(printed)):
                 return claim.unit_ucum
-    return None
+    unit = fact.statement.units[fact.link] if fact.link < len(fact.statement.units) else None
+    return units.read_unit(unit) if unit else None
 
 
 def right_in_si(fact: Fact, reading: "Reading") -> sympy.Expr:
-    unit = unit_of(fact, reading)
-    is_converted = fact.link < len(fact.statement.units) and fact.statement.units[fact.link]
-    if unit and not is_converted and units.dimension(unit) is not None:
-        return sympy.Float(units.to_si(float(fact.rhs), unit)[0])
-    return fact.rhs
+    """A formula in Celsius is left for `FieldValues`, which knows the other temperatures."""
+    unit, printed = unit_of(fact, reading), fact.statement.sides[fact.link]
+    if not unit or units.dimension(unit) is None or isinstance(fact.rhs, sympy.Piecewise):
+        return fact.rhs
+    if printed.is_number and printed.is_real:
+        return sympy.Float(units.to_si(float(printed), unit)[0])
+    # In 2 sin(pi x/L) mm, the unit belongs to the 2.
+    is_scaled_shape = all(part.is_number or part.is_Function for part in sympy.Mul.make_args(printed))
+    return fact.rhs * units.to_si(1.0, unit)[0] if is_scaled_shape and unit != "Cel" else fact.rhs

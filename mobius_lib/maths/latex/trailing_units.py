@@ -31,6 +31,10 @@ def _italic_unit_start(tokens: list[Token]) -> int:
 def unit_start(tokens: list[Token]) -> int:
     """Where a side's trailing unit begins; its length, if there is none."""
     start = len(tokens)
+    if start > 2 and tokens[-1].text in ("C", "F"):
+        degree = tokens[-2]
+        if degree.text == "\\degree" or (degree.text == "^" and [part.text for part in degree.args[0]] == ["\\circ"]):
+            return start - 2
     while start > 1 and _is_unit_like(tokens[start - 1]):
         start -= 1
     while start < len(tokens) and tokens[start].text in ("^", "/", "\\cdot"):

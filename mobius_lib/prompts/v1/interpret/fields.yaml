@@ -93,3 +93,7 @@ fields:
   start_shape: [prepared, 'wave ?packet', gaussian, pulse, plucked, released, input, wellenpaket, paquete, paquet, pacote, 波包]
   time: ['time\b', zeit, tiempo, 'temps\b', 'tempo\b']
   appendix: [appendi, supplementa, anhang, 'ap[eéê]ndice', annex, 附录, приложение]
+  # Straight after a count.
+  grid_points: ['((grid|mesh|lattice|spatial|space) ?)?(points|nodes|cells)', gitterpunkt, puntos, pontos, punti]
+  time_steps: ['(time[- ]?)?steps', iterations, zeitschritt, pasos, passos, passi]
+  space: [domain, 'grid (runs|extends|spans|from|covers|goes)', spatial, 'box\b', gebiet, dominio, domínio, domaine]
