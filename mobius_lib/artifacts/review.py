@@ -41,7 +41,9 @@ class Plan(Record):
     steps: list[Step]
     scheme: str = ""
     span: dict[str, tuple[float, float]] = {}
-    """By axis. The first is the one that the equations advance along."""
+    """By axis."""
+    time: str = "t"
+    """The axis that the equations advance along."""
 
 
 class Critique(Record):

@@ -21,10 +21,12 @@ class Budget:
     defect: float
     doubt: float
     """How far our own sums over the sampled output may be out."""
+    is_resolved: bool = True
+    """Where it isn't, `doubt` itself may be too small, and a defect proves nothing."""
 
     def check(self, limits: tuple[float, float], said: str, verb: str) -> Check:
         excess = self.defect - 4 * self.doubt
-        if self.doubt > _TOO_COARSE or not np.isfinite(excess):
+        if self.doubt > _TOO_COARSE or not np.isfinite(excess) or (excess > limits[0] and not self.is_resolved):
             return skipped(f"{said}, but the output is sampled too coarsely to confirm it.")
         # Rounding errors differ between machines, and the message shouldn't.
         size = f"{self.defect:.1g}" if self.defect > 1e-6 else "less than 1e-06"

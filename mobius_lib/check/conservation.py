@@ -1,5 +1,7 @@
 """Whether an ODE's run keeps the first integrals of its equations, or else balances what it gains and loses."""
 
+from typing import Any
+
 import numpy as np
 import sympy
 
@@ -69,6 +71,8 @@ def _drift(integral: sympy.Expr, flow: Flow, known: dict, smooth: np.ndarray) ->
 def _balance(flow: Flow, known: dict, time: np.ndarray) -> Check:
     """Q(t) - Q(0) must equal the integral of the dQ/dt that the equations give."""
     energy = mechanical_energy(flow) if all(np.isrealobj(known[state]) for state in flow.rates) else None
+    level: Any
+    power: Any
     if energy is not None:
         level, power = on_arrays(energy, known), on_arrays(sympy.Add(*flow.changes(energy)), known)
         said = f"The energy {_shown(energy)} changes by the work of the damping and driving forces"

@@ -23,6 +23,7 @@ from .run import Run
 
 _LIMITS = (5e-3, 0.1)
 _BROKEN_PROMISE = 0.02
+_ROUGH = 0.1
 _MOST_MOMENTS = 120
 Fields = dict[str, np.ndarray]
 
@@ -61,10 +62,18 @@ class _Sample:
             density = np.trapezoid(density, grid, axis=-1)
         return density
 
+    def is_resolved(self, first_axis: int) -> bool:
+        """Whether the output is smooth from sample to sample, along this axis and those after it."""
+        return all(
+            np.linalg.norm(np.diff(field, 2, axis=along)) < _ROUGH * np.linalg.norm(field - field.mean()) + 1e-300
+            for field in self.fields.values()
+            for along in range(first_axis, field.ndim)
+        )
+
     def coarser(self) -> "_Sample":
         keep = [np.unique([*range(0, len(grid), 2), len(grid) - 1]) for grid in self.grids.values()]
         grids = {axis: grid[kept] for (axis, grid), kept in zip(self.grids.items(), keep, strict=True)}
-        fields = {name: field[np.ix_(range(len(self.time)), *keep)] for name, field in self.fields.items()}
+        fields = {name: field[np.ix_(np.arange(len(self.time)), *keep)] for name, field in self.fields.items()}
         return _Sample(self.system, self.values, self.time, grids, fields)
 
 
@@ -72,8 +81,8 @@ class _Sample:
 class _Density:
     quantity: str
     label: str
-    level: Callable[[_Sample], np.ndarray]
-    rate: Callable[[_Sample], np.ndarray]
+    level: Callable[[_Sample], Any]
+    rate: Callable[[_Sample], Any]
     sealed_by: tuple[str, ...]
 
 
@@ -85,6 +94,11 @@ def field_checks(run: Run, system: System, promises: list[Promise]) -> list[Chec
         return [skipped("A point source can't be summed from the sampled output.")]
     moments = slice(None, None, max(1, len(arrays[axes[0]]) // _MOST_MOMENTS) if len(axes) > 2 else 1)
     fields = {state: arrays[state][moments] for state in system.states}
+    for boundary in (b for b in run.model.boundaries if b.kind == "dirichlet" and f"{b.variable}'" in fields):
+        # A driven edge's velocity is set by the drive, and the solver doesn't hold it.
+        edge = (slice(None),) * axes.index(boundary.axis) + (0 if boundary.side == "start" else -1,)
+        rate = fields[f"{boundary.variable}'"] = fields[f"{boundary.variable}'"].copy()
+        rate[edge] = np.gradient(arrays[boundary.variable][edge], arrays[axes[0]], axis=0, edge_order=2)[moments]
     sample = _Sample(system, run.values, arrays[axes[0]][moments], {axis: arrays[axis] for axis in axes[1:]}, fields)
     trial, densities, checks = _trial(sample), _densities(system, fields), []
     for density in densities:
@@ -98,7 +112,11 @@ def field_checks(run: Run, system: System, promises: list[Promise]) -> list[Chec
             coarse = sample.coarser()
             doubt = float(abs(coarse.total(density.level(coarse)) - level).max()) / scale
             said = f"{_opening(density.label)} is conserved by the equations"
-            checks.append(Budget(drift, doubt).check(_LIMITS, said, "drifts by"))
+            checks.append(
+                Budget(drift, doubt + run.result.metrics.get("error", 0), sample.is_resolved(1)).check(
+                    _LIMITS, said, "drifts by"
+                )
+            )
         elif promise and drift > _BROKEN_PROMISE and not (inside and _is_a_window(run)):
             cause = "it crosses the boundary" if inside else "the equations don't conserve it"
             message = f'"{promise.quote}" But {density.label} changes by {drift:.0%} in the run: {cause}.'
@@ -198,7 +216,8 @@ def _balance(sample: _Sample, density: _Density) -> Check:
     (defect, doubt), (coarse, _) = imbalance(sample), imbalance(sample.coarser())
     scale = float(sample.total(abs(density.level(sample))).max()) or 1.0
     said = f"{_opening(density.label)} changes by what the sources and the boundaries give"
-    budget = Budget(float(abs(defect).max()) / scale, (doubt + float(abs(defect - coarse).max())) / scale)
+    doubt += float(abs(defect - coarse).max())
+    budget = Budget(float(abs(defect).max()) / scale, doubt / scale, sample.is_resolved(0))
     return budget.check(_LIMITS, said, "is out by")
 
 

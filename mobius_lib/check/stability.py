@@ -129,7 +129,7 @@ def _first(holds: Callable[[int], bool], count: int) -> int:
 
 def _gain(method: Mapping[str, Any]) -> Callable[[np.ndarray], np.ndarray]:
     if method["kind"] == "runge-kutta":
-        return lambda z: abs(sum(z**power / factorial(power) for power in range(method["order"] + 1)))
+        return lambda z: abs(np.polyval([1 / factorial(power) for power in range(method["order"], -1, -1)], z))
     if method["kind"] == "courant":
         return lambda z: np.maximum(np.maximum(abs(z.imag), abs(1 + z.real)), np.exp(np.minimum(z.real, 50)))
 

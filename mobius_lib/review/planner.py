@@ -29,7 +29,7 @@ def make_plan(model: Model, text: TextBody | None, claims: Claims | None, tags: 
     values = model.values()
     limits = {a.name: [evaluate(written_out(model, from_text(end)), values) for end in (a.start, a.end)]
               for a in model.axes}  # fmt: skip
-    time = sympy.Symbol(model.axes[0].name if model.axes else "t")
+    time = sympy.Symbol(axis.name if (axis := model.axis("time")) else "t")
     passages = _passages(model, text)
     return Plan(
         problem=" ".join(_in_plain_names(words, time) for _, words in passages),
@@ -37,6 +37,7 @@ def make_plan(model: Model, text: TextBody | None, claims: Claims | None, tags: 
         givens={**_asides(model, claims, passages, time), **_givens(model, claims)},
         steps=_steps(model, _is_short(text)),
         scheme=scheme,
+        time=time.name,
         span={name: (start or 0.0, (start or 0.0) if end is None else end) for name, (start, end) in limits.items()},
     )
 

@@ -1,7 +1,7 @@
 """What a plan's words say: cues, the values that they give, and what each name stands for."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from ..artifacts.review import Given
@@ -11,6 +11,7 @@ from .formulae import plain_label, spelt_out
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _VALUE = re.compile(rf"(?<![\w.^*/])(?:([^\W\d]\w*'*(?:\(0\))?) ?= ?)?({_NUMBER})(?: ?[*x] ?10\^\(?([-+]?\d+)\)?)?")
 _WORDS_BEFORE = 9
+_ALSO_WORDS = ("a", "A", "I")
 _LIGHT = 299792458.0
 
 
@@ -33,15 +34,18 @@ def words_before(text: str, position: int) -> str:
     return " ".join(clause.split()[-_WORDS_BEFORE:]).strip(" ,(=")
 
 
-def meaning_of(name: str, text: str) -> str:
+def meaning_of(name: str, text: str, others: Collection[str]) -> str:
     """The words about a name, as in "a wall moving at speed V" or "where V is the wall's speed"."""
-    is_word = name in ("a", "A", "I")
-    alone = rf"(?<![\w/*^'])(?<!\d ){re.escape(name)}(?![\w/*^'])"
+    alone = rf"(?<![\w/*^',])(?<!\d ){re.escape(name)}(?![\w/*^'])"
     if defined := re.search(alone + r" (?:is|denotes|be) (?:the|its|an?) ((?:(?!and )[A-Za-z'-]+ ?){1,7})", text):
         return defined[1].strip()
-    for match in re.finditer(alone + (r"(?= ?[=,.])" if is_word else ""), text):
-        if re.search(r"[A-Za-z]{3}", words := words_before(text, match.start())) and not re.search("[=+*]", words):
-            return words
+    for match in re.finditer(alone + (r"(?= ?[=,.])" if name in _ALSO_WORDS else ""), text):
+        words = words_before(text, match.start()).removesuffix("diff").split()
+        # What stands before another name is about that one.
+        taken = [at for at, word in enumerate(words) if word.strip(",") in others and word not in _ALSO_WORDS]
+        phrase = " ".join(words[taken[-1] + 1 if taken else 0 :])
+        if re.search(r"[A-Za-z]{3}", phrase) and not re.search("[=+*]", phrase):
+            return phrase
     return ""
 
 

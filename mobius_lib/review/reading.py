@@ -53,7 +53,7 @@ class Reading:
         self.from_paper = any(step.page for step in plan.steps)
         self.setting = spelt_out("\n".join([plan.problem, *plan.assumptions]))
         self.text = "\n".join([self.setting, *(spelt_out(step.description) for step in plan.steps)])
-        self.time = sympy.Symbol(next(iter(plan.span), "t"))
+        self.time = sympy.Symbol(plan.time)
         self.inputs = [[plain_label(name) for name in step.inputs] for step in plan.steps]
         self.outputs = [[plain_label(name) for name in step.outputs] for step in plan.steps]
         self.givens = {plain_label(name): given for name, given in plan.givens.items()}
@@ -217,14 +217,19 @@ class Reading:
         if name not in self._meanings:
             stated = [words for step in self.plan.steps for n, words in step.meanings.items() if plain_label(n) == name]
             given = self.givens[name].description if name in self.givens else ""
-            read = prose.meaning_of(name, self.text) if self.from_paper or not (given or stated) else ""
+            read = (
+                prose.meaning_of(name, self.text, {*self.declared, *self.used})
+                if self.from_paper or not (given or stated)
+                else ""
+            )
             words = [*stated, given, read, *([name.replace("_", " ")] if re.search("[a-z]{4}", name) else [])]
             if not any(words) and not self.from_paper:
                 words = [self.plan.steps[i].description for i, made in enumerate(self.outputs) if made == [name]]
             self._meanings[name] = "; ".join(dict.fromkeys(filter(None, words)))
         return self._meanings[name]
 
-    def is_a(self, name: str, kind: str) -> bool:
+    def is_a(self, name: str, kind: str, reach: int = 99) -> bool:
+        """Only the last `reach` words of each phrase about the name count in favour."""
         rule, dimension = self.rules["kinds"][kind], self.dimensions.get(name)
         bare = name.removesuffix("(0)")
         words = self.meaning(name) + ("; " + self.meaning(bare) if bare != name else "")
@@ -235,6 +240,7 @@ class Reading:
                 return False
             if rule.get("by_unit") or (kind == "angle" and self.unit_codes.get(name) in ("rad", "deg")):
                 return True
+        words = "; ".join(" ".join(phrase.split()[-reach:]) for phrase in words.split("; "))
         return bool(re.search(rule["words"], words, re.I) or ("names" in rule and re.search(rule["names"], bare)))
 
     def of_kind(self, kind: str, among: Iterable[str] | None = None) -> list[str]:

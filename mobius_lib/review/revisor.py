@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..artifacts.review import Audit, Critique, Given, Plan, Repair, Review
+from ..artifacts.review import Audit, Critique, Given, Plan, Repair, Review, Step
 from ..errors import MobiusError
 from .audits.dependencies import makes, needs
 from .lawyer import Rules, audit_plan, default_rules, posed
@@ -68,7 +68,7 @@ def _repair(plan: Plan, critiques: list[Critique], rules: Rules) -> Repair:
     for critique in sorted(critiques, key=lambda critique: (critique.severity, critique.category != "units")):
         if critique.proposed_formula:
             proposals.setdefault(critique.step_index, critique)
-    steps, changes, rewritten = [], [], []
+    steps, changes, rewritten = list[Step](), [], []
     for index, step in enumerate(plan.steps):
         if proposal := proposals.get(index):
             for extra in (extra for extra in proposal.proposed_steps if extra not in (*steps, *plan.steps)):
@@ -104,7 +104,7 @@ def _declare_new_names(before: Reading, revised: Plan, rewritten: list[int], rul
 def _reorder(plan: Plan, rules: Rules) -> list[str]:
     """Hold each step back until what it needs is made. A circle is left as it is."""
     reading = Reading(plan, rules)
-    waiting, order = list(range(len(plan.steps))), []
+    waiting, order = list(range(len(plan.steps))), list[int]()
     while waiting:
         unmade = {name for index in waiting for name in makes(reading, index)} - set(reading.givens)
         unmade -= {name for index in order for name in makes(reading, index)}

@@ -116,6 +116,35 @@ IN_THE_RUN = {
 }
 
 
+SOUND = {
+    "a position after a mass": r"""A mass $m$ sits at $x$, which obeys $$m\ddot{x}=-kx$$ with $m=1$, $k=4$ and $x(0)=-1$.""",
+    "a falling population": r"""The population $N$ changes at $r=-0.3$ per head: $$\dot{N}=rN$$ with $N(0)=5$.""",
+    "degrees Celsius": r"""The temperature obeys $$\dot{T}=-k(T-T_{a})$$ with $k=0.1$ s$^{-1}$, $T_{a}=-18$ °C and
+        $T(0)=20$ °C.""",
+    "a hedged conservation law": rf"""{SPRING}, with $b=0.2$ kg/s: $$m\ddot{{x}}=-kx-b\dot{{x}}$$ Without damping the
+        energy would be conserved. {RELEASED}""",
+    "a constant friction": rf"""{SPRING}, and the damping $b=0.2$ kg/s is constant: $$m\ddot{{x}}=-kx-b\dot{{x}}$$
+        The energy decays. {RELEASED}""",
+    "a self-excited oscillator": r"""With the damping $\mu=2$, $$\ddot{x}=\mu(1-x^{2})\dot{x}-x$$ from $x(0)=1$.""",
+    "a torsion pendulum": r"""A torsion pendulum with $I=2$ kg m$^{2}$ and $\kappa=3$ N m obeys
+        $$I\ddot{\theta}=-\kappa\theta$$ It is released from rest at $\theta(0)=2$ rad.""",
+    "a rocket with thrust": r"""A rocket burns fuel, so that its mass is $$m=m_{0}-\alpha t$$ with $m_{0}=100$ kg and
+        $\alpha=2$ kg/s. With the thrust $F=3000$ N and $g=9.81$ m/s$^{2}$, $$m\frac{dv}{dt}=F-mg$$ and $v(0)=0$, until
+        $t=20$ s.""",
+    "a number for gravity": r"""A ball with drag $k=0.2$ s$^{-1}$ obeys $$\frac{dv}{dt}=-9.81-kv$$ with $v(0)=5$ m/s.""",
+    "a light wave": r"""The field on $0\le x\le1$ m obeys $$\frac{\partial^{2}E}{\partial t^{2}}=v^{2}
+        \frac{\partial^{2}E}{\partial x^{2}}$$ with $v=3\times10^{8}$ m/s, $E(0,t)=E(1,t)=0$ and $E(x,0)=\sin(\pi x)$.""",
+    "a steady field": r"""On $0\le x\le1$ and $0\le y\le1$ the potential obeys $$\frac{\partial^{2}V}{\partial x^{2}}+
+        \frac{\partial^{2}V}{\partial y^{2}}=0$$ with $V(0,y)=0$, $V(1,y)=1$, $V(x,0)=0$ and $V(x,1)=0$.""",
+}
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_a_sound_note_that_looks_like_a_fault_raises_nothing(name):
+    found = referee(SOUND[name], run=False)
+    assert not found.alarms, found.status.warnings
+
+
 def twins(note):
     return [re.sub(r"<([^<>|]*)\|([^<>|]*)>", rf"\{which}", note) for which in (1, 2)]
 

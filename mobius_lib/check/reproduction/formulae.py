@@ -152,7 +152,7 @@ class Formulary:
 
     @cached_property
     def _introductions(self) -> list[tuple[str, str]]:
-        found = {}
+        found: dict[str, str] = {}
         for equation in self.paper.equations:
             if len(equation.variables) != 1 and (head := plain_name(equation.latex.split("=")[0])):
                 words = words_before_equation(self.report.blocks, equation.id, equation.latex).lower()

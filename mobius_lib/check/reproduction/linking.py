@@ -272,7 +272,7 @@ class Linker:
                  and o.claim.claim_type == "parameter" and not o.claim.cell and not self.is_input(o)]  # fmt: skip
         doubts = {
             "its sentence may speak of another source or case": not report.is_of_the_model(number),
-            "some values were set by hand": any(part.origin == "user" for part in (*model.parameters, *model.starts)),
+            "some values were set by hand": "user" in [p.origin for p in model.parameters] + [s.origin for s in model.starts],
             f"the paper gives {', '.join(several)} several values": several,
             f"we chose {', '.join(ours)}": ours,
             "the paper holds other models": not report.is_short and asked.kinds[0] != "critical"

@@ -198,7 +198,7 @@ class Observer:
     ) -> Iterator[Observable]:
         """The shares of a wave packet on the two sides of the potential."""
         name, (time, x) = self.model.variables[0].name, (outcome.arrays[axis] for axis in self.axes)
-        if not np.iscomplexobj(field := outcome.arrays.get(name)) or not self.model.laws:
+        if not np.iscomplexobj(field := outcome.arrays[name]) or not self.model.laws:
             return
         rate = written_out(self.model, from_text(self.model.laws[0].rhs))
         still = {node: 0.0 for node in rate.atoms(sympy.Function) if node.func.__name__ == "diff"}

@@ -187,6 +187,13 @@ def words_before_equation(blocks: list[Block], equation_id: str, latex: str) -> 
 
 
 def _inputs(model: Model) -> set[str]:
-    parts = (*model.parameters, *model.starts, *model.axes, *model.boundaries, *model.scenarios, *model.events)
-    sources = [part.source for part in (*parts, *filter(None, [model.stated_scheme]))]
+    parts: tuple[Any, ...] = (
+        *model.parameters,
+        *model.starts,
+        *model.axes,
+        *model.boundaries,
+        *model.scenarios,
+        *model.events,
+    )
+    sources = [part.source for part in (*parts, model.stated_scheme) if part]
     return {source.claim_id for source in sources if source and source.claim_id}

@@ -49,7 +49,7 @@ def _verdict(
     computed = [np.broadcast_to(part, _POINTS) for part in parts if part is not None]
     if len(computed) < len(parts) or not np.isfinite(computed).all():
         return None
-    misfit = float(abs(sum(computed)).max() / (np.abs(computed).max() or 1))
+    misfit = float(np.abs(np.sum(computed, axis=0)).max() / (np.abs(computed).max() or 1))
     name = f"Equation ({related.label})" if related.label else f"The formula for {variable} on page {related.page}"
     words = words_before_equation(report.blocks, related.equation_id, related.latex)
     is_offered = report.says("solution", words)

@@ -14,6 +14,8 @@ from ..formulae import shown
 from ..reading import LIGHT, Finding, Reading, derivatives
 from .approximations import at_start, body_speeds
 
+_REACH = 4
+
 
 def audit(plan: Reading) -> Finding:
     bounded = [(name, rule) for name, rule in _bounded(plan, plan.values) if not _is_aside(plan, name)]
@@ -62,8 +64,8 @@ def _is_aside(plan: Reading, name: str) -> bool:
 
 def _bounded(plan: Reading, names: dict[str, float] | list[str]) -> Iterator[tuple[str, dict]]:
     for kind, rule in plan.rules["bounds"].items():
-        for name in plan.of_kind(kind, names):
-            if "'" not in name and (name in plan.dimensions or not rule.get("needs_unit")):
+        for name in (name for name in names if "'" not in name and name not in plan.plan.span):
+            if plan.is_a(name, kind, _REACH) and (name in plan.dimensions or not rule.get("needs_unit")):
                 yield name, rule
 
 
