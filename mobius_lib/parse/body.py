@@ -9,12 +9,13 @@ from mobius_lib.artifacts.paper import Block, BlockKind, Equation, Line
 
 from .confidence import bars_in, confidence_of
 from .displays import find_displays
+from .formula.drawn import drawn_radicals
 from .formula.fold import fold
-from .formula.nodes import kind_of, leaves
-from .formula.rows import Row, rows_of
+from .formula.nodes import Node, kind_of, leaves
+from .formula.rows import Row, row_of, rows_of
 from .layout import Placed, Style, place
 from .page import Glyph, Page, Rule, box_of, centred_in, rounded_box
-from .paragraphs import kind_of_paragraph, listing_lines, split_paragraphs
+from .paragraphs import kind_of_paragraph, listing_lines, plain, split_paragraphs
 from .prose import write
 from .systems import Display, group_rows
 
@@ -25,10 +26,12 @@ class Passage:
 
     block: Block
     equations: list[tuple[Equation, int, int]] = field(default_factory=list)
-    size: float = 0
+    warning: str = ""
 
 
 def read_body(page: Page, glyphs: Sequence[Glyph], rules: Sequence[Rule], style: Style) -> list[Passage]:
+    signs, bars = drawn_radicals(glyphs, rules, page.drawings)
+    glyphs, rules = [*glyphs, *signs], [*rules, *bars]
     lines = place(_parted(rows_of(fold(glyphs, rules)), rules), page, style)
     pictures = [d for d in page.drawings if 50 < d.y1 - d.y0 < 0.8 * page.height and d.x1 - d.x0 > 50 and not d.white]
     displayed = find_displays(lines, style, pictures[:50])
@@ -52,7 +55,7 @@ def _parted(rows: list[Row], rules: Sequence[Rule]) -> list[Row]:
         if len(cells) < 2 or [kind_of(atom) for atom in cells[-1]] == ["label"]:
             parted.append(row)
         else:
-            parted += [part for cell in cells for part in rows_of(cell)]
+            parted += [row_of(cell) for cell in cells]
     return parted
 
 
@@ -81,8 +84,23 @@ def _display(display: Display, page: Page, lines: Sequence[Placed], rules: Seque
     return Passage(block, [(equation, 0, len(text))])
 
 
+def _pictured_equation(lines: list[Placed], page: Page) -> str:
+    """A warning, if this is only an equation's number and a picture stands where the equation would."""
+    (label, *others), line = lines[0].row.atoms, lines[0]
+    if len(lines) > 1 or others or not isinstance(label, Node) or label.kind != "label":
+        return ""
+    if not any(d.y0 < label.y1 and label.y0 < d.y1 < d.y0 + 120 and line.left - 20 < d.x0 < d.x1 < label.x0 for d in page.drawings):
+        return ""
+    return (
+        f"Equation {label.command} on page {page.number} is a picture, and was not read. "
+        "Give its LaTeX under `add` in the paper's .mobius.yaml."
+    )
+
+
 def _paragraph(lines: list[Placed], page: Page, style: Style) -> Passage:
     kind, box = kind_of_paragraph(lines, page, style), box_of(line.row for line in lines)
+    if warning := _pictured_equation(lines, page):
+        return Passage(_block("margin", page, box, plain(lines[0]), []), warning=warning)
     if kind == "listing":
         texts, spans, start = listing_lines(lines), [], 0
         for text, line in zip(texts, lines, strict=True):
@@ -90,7 +108,7 @@ def _paragraph(lines: list[Placed], page: Page, style: Style) -> Passage:
             start += len(text) + 1
         return Passage(_block(kind, page, box, "\n".join(texts), spans))
     prose = write([token for line in lines for token in line.tokens], style.compounds)
-    passage = Passage(_block(kind, page, box, prose.text, prose.lines), size=lines[0].size)
+    passage = Passage(_block(kind, page, box, prose.text, prose.lines))
     for inline in prose.relations:
         confidence = min(confidence_of(inline.latex, inline.atoms), 0.85)
         equation = Equation(

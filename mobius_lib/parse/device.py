@@ -99,6 +99,7 @@ class _Recorder(mupdf.FzDevice2):
         angle = round(math.degrees(math.atan2(-b, a))) % 360
         font = self.fonts.font(span.font)
         size = abs(a * d - b * c) / width * font.em
+        stretched = size > 1.12 * width * font.em
         slanted = not angle and abs(c) > 0.1 * abs(d)
         left, top, right, bottom = self.clips[-1]
         shapes, drawn, order, spaced = font.slanted if slanted else font.shapes, self.drawn, self.order, self.spaced
@@ -127,21 +128,23 @@ class _Recorder(mupdf.FzDevice2):
                 continue
             drawn.add(place)
             order += 1
-            glyphs.append(Glyph(face.char, face, x, y, size, advance * width, x0, y0, x1, y1, order, angle, spaced))
+            # A bracket that was stretched to fit keeps the size of its width.
+            em = width if stretched and not face.char.isalnum() else size
+            glyphs.append(Glyph(face.char, face, x, y, em, advance * width, x0, y0, x1, y1, order, angle, spaced))
             spaced = False
         self.order, self.spaced = order, spaced
 
     def fill_path(self, _: Any, path: Any, even_odd: int, ctm: Any, colourspace: Any, colour: Any, *rest: Any) -> None:
         self._mark("fill", _path_box(path, ctm), _is_white(colourspace, colour))
 
-    def stroke_path(self, _: Any, path: Any, stroke: Any, ctm: Any, *rest: Any) -> None:
+    def stroke_path(self, _: Any, path: Any, stroke: Any, ctm: Any, colourspace: Any, colour: Any, *rest: Any) -> None:
         x0, y0, x1, y1 = _path_box(path, ctm)
         half = max(stroke.linewidth * math.sqrt(abs(ctm.a * ctm.d - ctm.b * ctm.c)), 0.1) / 2
         if y1 - y0 < 0.05:
             y0, y1 = y0 - half, y1 + half
         elif x1 - x0 < 0.05:
             x0, x1 = x0 - half, x1 + half
-        self._mark("stroke", (x0, y0, x1, y1))
+        self._mark("stroke", (x0, y0, x1, y1), _is_white(colourspace, colour))
 
     def fill_image(self, _: Any, image: Any, ctm: Any, *rest: Any) -> None:
         self._mark("image", _unit_box(ctm))

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .formula.nodes import Node, by_x, is_floating, kind_of, leaves, main_atom
-from .formula.rows import Row
+from .formula.nodes import Node, by_x, is_floating, kind_of, leaves
+from .formula.rows import Row, row_of
 from .formula.symbols import COMPARISONS, FUNCTIONS, OTHER_FUNCTIONS
 from .inline import maths_spans
 from .layout import Placed, Style, placed_row
@@ -85,9 +85,7 @@ def _without_label(line: Placed) -> Placed | None:
         label, atoms = labels[0], atoms[1:]
     else:
         return line
-    row = Row(atoms, main_atom(atoms))
-    row.measure()
-    bare = placed_row(row)
+    bare = placed_row(row_of(atoms))
     bare.left, bare.right, bare.label, bare.is_code = line.left, line.right, label, line.is_code
     return bare
 
@@ -186,6 +184,8 @@ def _is_display(line: Placed, content: _Content, lines: Sequence[Placed], index:
         room = (label.x0 - row.x1) / size
         if content.words <= 2 or (indent > 0.5 and room > 1.2) or room > 3 or (content.maths > content.letters and above > 0.2):
             return room > 0.9 or not _carries_on_prose(line, lines, index, found, style)
+    if label and not content.words and indent > 3.2:
+        return True
     if _is_item(line) or _carries_on_prose(line, lines, index, found, style) or _is_table_row(line, content, lines[max(index - 1, 0) : index + 2]):
         return False
     if line.size > 1.25 * style.size and not any(map(is_floating, row.atoms)):

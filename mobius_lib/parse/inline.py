@@ -40,7 +40,7 @@ def _is_symbol(tokens: Sequence[Token], index: int) -> bool:
             return not _among(tokens, index, lambda other: len(other.text) > 2 and "\u0370" <= other.text[1] <= "\u03ff")
         if len(token.text) > 1 or not token.text.isascii():
             return False
-        if token.face.bold and not _among(tokens, index, lambda other: other.face.bold and len(other.text) > 1):
+        if token.face.bold and not _among(tokens, index, lambda other: other.face.bold and len(other.text) > 1) and not _numbers_a_panel(tokens, index):
             return token.face.maths or not _is_bracketed_or_dotted(tokens, index)
         after = _at(tokens, index + 1)
         is_chemical = after and after.kind is Kind.WORD and not after.spaced and after.text[0].isupper()
@@ -50,6 +50,10 @@ def _is_symbol(tokens: Sequence[Token], index: int) -> bool:
     if kind is Kind.NUMBER:
         return token.scripted and not _is_ordinal(token)
     return kind is Kind.SYMBOL or (kind in _SIGNS and token.text not in _PLAIN_SIGNS)
+
+
+def _numbers_a_panel(tokens: Sequence[Token], index: int) -> bool:
+    return index > 0 and tokens[index - 1].kind is Kind.NUMBER and tokens[index - 1].face.bold
 
 
 def _is_ordinal(token: Token) -> bool:
@@ -198,6 +202,9 @@ class _Paragraph:
         token = self.tokens[index]
         if self.strong[index] or token.kind in (Kind.NUMBER, *_SIGNS) or index in self.mates:
             return True
+        if token.text == "°":
+            after = _at(self.tokens, index + 1)
+            return not (after and after.text in ("C", "F", "K"))
         if token.kind is Kind.MARK:
             return token.text in ("/", "|", "!", "'", "’", "…", ",", ".", ";", ":", "%", "^") or self._is_sign(index)
         return token.kind is not Kind.SCRIPT and self._is_function(index)

@@ -43,7 +43,7 @@ def mark_references(blocks: Sequence[Block], rules: dict[str, Any]) -> None:
 def mark_title(blocks: Sequence[Block], title: str) -> None:
     """Mark the title, and take the authors' lines under it for text, however large they are set."""
     wanted = _letters(title)
-    opening = [block for block in blocks[:40] if block.page == blocks[0].page and block.kind in ("heading", "paragraph")]
+    opening = [block for block in blocks[:40] if block.page == 1 and block.kind in ("heading", "paragraph")]
     parts = [block for block in opening if len(found := _letters(block.text)) > min(3, len(wanted) - 1) and found in wanted]
     if not wanted or not parts:
         return
@@ -65,7 +65,7 @@ def mark_continuations(blocks: Sequence[Block]) -> None:
     last = None
     for block in blocks:
         if block.kind == "paragraph":
-            if last and (block.page != last.page or block.bbox[1] < last.bbox[1]):
+            if last and (block.page != last.page or block.bbox[1] < last.bbox[3] - 5):
                 block.continues = not last.text.endswith(tuple(".!?:。")) or block.text[:1].islower()
             last = block
         elif block.kind in ("heading", "title", "display", "listing", "reference"):

@@ -58,6 +58,7 @@ def run(pdf: bytes, options: Options, skill: Skill) -> Output:
             equation.png_path = f"equations/{equation.id}.png"
             files[equation.png_path] = crop
     warnings = [*opened.warnings, *reader.warnings, *reader.scans.warnings, *reader.floats.warnings]
+    warnings += [passage.warning for passage in passages if passage.warning]
     paper = Paper(
         sha256=hashlib.sha256(pdf).hexdigest(),
         page_count=opened.doc.page_count,

@@ -109,7 +109,7 @@ def tokens_of(row: Row) -> list[Token]:
         else:
             kind = Kind.SYMBOL if face.alphabet else _kind(atom.char, face.italic, face.maths, face.mono)
         if token and before and before.base:
-            if not token.text and gap < 0.27:
+            if not token.text and gap < 0.31:
                 gap -= 0.13  # TeX pads a fraction.
             elif gap <= WORD_SPACE and atom.spaced and gap > 0.03:
                 gap = 2 * WORD_SPACE

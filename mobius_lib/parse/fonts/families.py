@@ -21,7 +21,7 @@ _MONO = re.compile(r"(?i:mono|courier|consol|menlo|monaco|typewriter|code|MonL|^
 _ALPHABETS = (
     ("bb", re.compile(r"^msbm|^dsrom|^bbm|^bbold|[tp]xsyb|blackboard|-bb|pazomathbb|_ams|-syb", re.IGNORECASE)),
     ("frak", re.compile(r"^euf[mb]|frak|[tp]xmia", re.IGNORECASE)),
-    ("cal", re.compile(r"^cmb?sy|mathsymbols|^eus[mb]|^rsfs|[tp]xb?sy|mtsy|mt2sy|-sy-|callig|math.*script|-symbol-", re.I)),
+    ("cal", re.compile(r"^cmb?sy|mathsymbols|^eus[mb]|^rsfs|[tp]xb?sy|mtsy|mt2sy|-sy-|callig|advp4c4e74|math.*script|-symbol-", re.I)),
 )
 
 

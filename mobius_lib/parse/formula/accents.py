@@ -3,7 +3,7 @@
 import unicodedata
 from dataclasses import replace
 
-from ..page import Glyph, Rule, box_of
+from ..page import UNKNOWN, Glyph, Rule, box_of
 from .limits import limit_of
 from .nodes import Node, Sheet, by_x, kind_of, main_atom, middle, node_of, right
 from .stacks import row_against
@@ -139,7 +139,7 @@ def find_braces(sheet: Sheet, rules: list[Rule]) -> list[Node]:
             pieces = level[:4] if len(level) >= 4 and level[1].char in "╭╮╰╯" and level[3].char == closer else level[:3]
         tips = [tip for tip in tips if tip not in pieces]
         x0, y0, x1, y1 = box_of(pieces)
-        pieces += [atom for atom in sheet.within(x0, y0, x1, y1) if atom.char == "⎯"]
+        pieces += [atom for atom in sheet.within(x0, y0, x1, y1) if atom.char in ("⎯", UNKNOWN) and abs(atom.y - first.y) < 0.6]
         rules[:] = [rule for rule in rules if not (x0 < middle(rule) < x1 and y0 - 0.5 < rule.y0 < y1 + 0.5)]
         sheet.remove(pieces)
         braces.append(node_of("big", pieces, first, command="\\underbrace" if first.char in "╰⏟" else "\\overbrace"))

@@ -9,24 +9,33 @@ from .grids import Fences, gather_grid, pair_fences
 from .limits import attach_limits, limit_bases
 from .nodes import Node, Sheet, node_of, right
 from .pieces import join_pieces
+from .scrambled import forget_scrambled_order
 from .stacks import is_bar_of, read_rule
 
 _NUMBER = r"(?:[A-Z]{1,3}[.\-–]?)?\d{1,3}(?:[.\-–]\d{1,3}){0,2}(?:[.\-]?[a-z](?:[,\-–][a-z])?)?['′’*]?"
 _PREFIX = r"(?:Eqn?|Equation|EQ|eqn?|Ec|Gl|Éq)\.?"
 LABEL = re.compile(rf"\((?:{_PREFIX})?({_NUMBER}|[IVX]{{1,4}}|[∗*†⋆]{{1,3}})\)|\[(?:{_PREFIX})?({_NUMBER})\]|{_PREFIX}\(?({_NUMBER})\)?")
 _MOST_RULES = 1500
+_MOST_WALLS = 200
 
 
 def fold(glyphs: Sequence[Glyph], rules: Sequence[Rule]) -> list[Glyph]:
     """The atoms, in the order in which they were drawn."""
+    forget_scrambled_order(glyphs)
     sheet = Sheet(glyphs)
-    bars = [rule for rule in rules if rule.horizontal]
+    walls = [rule for rule in rules if rule.y1 - rule.y0 > 8][:_MOST_WALLS]
+    bars = [rule for rule in rules if rule.horizontal and not any(_meets(rule, wall) for wall in walls)]
     join_pieces(sheet)
     braces = find_braces(sheet, bars)
     attach_accents(sheet)
     _mark_labels(sheet)
     _fold_spans(sheet, sorted(bars, key=_width)[:_MOST_RULES], braces)
     return sheet.in_order()
+
+
+def _meets(rule: Rule, wall: Rule) -> bool:
+    """Whether the rule ends on the wall, as a frame's does."""
+    return wall.y0 - 1 < rule.y0 < wall.y1 + 1 and min(abs(rule.x0 - wall.x1), abs(rule.x1 - wall.x0)) < 0.9
 
 
 def _width(span: Boxed) -> float:

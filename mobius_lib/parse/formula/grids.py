@@ -50,7 +50,7 @@ def _fences(opener: Glyph | None, closer: Glyph | None) -> Fences:
 
 def _match(opener: Glyph, closer: Glyph) -> bool:
     near = 0.15 * opener.size
-    alike = (opener.char in BARS) == (closer.char in BARS)
+    alike = (opener.char in BARS) == (closer.char in BARS) and (opener.char == "{") == (closer.char == "}")
     return alike and abs(opener.y0 - closer.y0) < near and abs(opener.y1 - closer.y1) < near
 
 

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from ..page import UNKNOWN, Glyph
 from .accents import split_accented
-from .nodes import Node, by_order, by_x, kind_of, main_atom, right
+from .nodes import Node, by_order, by_x, kind_of, leaves, main_atom, right
 from .rows import Term, rows_of, terms_of
 from .symbols import ACCENTS, BARS, CLOSERS, FUNCTIONS, GREEK, LATEX, OPENERS, OPERATORS, OTHER_FUNCTIONS, RELATIONS
+from .typed import with_typed_structure
 
 _WORD_SPACE, _QUAD = 0.2, 0.85
 _DEEPEST = 40
@@ -36,6 +37,9 @@ def joined(pieces: Sequence[str]) -> str:
 
 
 def latex_of_terms(terms: Sequence[Term], depth: int = 0, *, lone_letters_are_symbols: bool = False) -> str:
+    terms = with_typed_structure(terms)
+    glyphs = leaves(atom for term in terms for atom in term.atoms) if not depth else []
+    is_typed = bool(glyphs) and not any(glyph.face.italic or glyph.face.maths for glyph in glyphs)
     pieces: list[str] = []
     sized = _paired_delimiters(terms)
     size = main_atom([atom for term in terms for atom in term.atoms]).size
@@ -44,7 +48,9 @@ def latex_of_terms(terms: Sequence[Term], depth: int = 0, *, lone_letters_are_sy
         term = terms[index]
         if index:
             pieces.append(_space(terms[index - 1], term, size))
-        count, text = _word(terms, index, lone_letters_are_symbols) or _dots(terms, index) or (1, "")
+        count, text = _word(terms, index, lone_letters_are_symbols or is_typed) or _dots(terms, index) or (1, "")
+        if is_typed and count < 4 and text.startswith("\\mathrm") and index and pieces[-1] != "\\," and _is_product(terms, index, count):
+            text = _spelt(terms[index : index + count])
         if not text:
             text = sized.get(index, "") + _atom(term.base, depth) if term.base else "{}"
         index += count
@@ -53,6 +59,12 @@ def latex_of_terms(terms: Sequence[Term], depth: int = 0, *, lone_letters_are_sy
             text = "'"
         pieces.append(text + scripts)
     return joined(pieces)
+
+
+def _is_product(terms: Sequence[Term], start: int, count: int) -> bool:
+    """Where nothing is in italics, `F = ma` has a product, but `Re = 100` has a name and `5 m/s` a unit."""
+    is_subject = _spelt(terms[start + count : start + count + 1]) == "="
+    return not is_subject and not any(a.base and a.base.char.isdigit() and b.x - a.end > 0.13 * a.base.size and _spelt([b]).isalpha() for a, b in pairwise(terms[: start + 1]))
 
 
 def _is_raised(prime: Glyph | None) -> bool:
@@ -133,14 +145,17 @@ def _word(terms: Sequence[Term], start: int, lone_letters_are_symbols: bool) -> 
         return None
     end = _letter_run(terms, start, upright=True)
     word = _spelt(terms[start:end])
-    if word in FUNCTIONS or (word in OTHER_FUNCTIONS and end < len(terms)):
+    is_name = len(terms) == end - start and not (terms[-1].sub or terms[-1].sup)
+    if (word in FUNCTIONS and not is_name) or (word in OTHER_FUNCTIONS and end < len(terms)):
         return end - start, _function(word)
     if first.face.bold and len(word) <= 3:
         return 1, f"\\mathbf{{{first.char}}}"
     if (match := _UPRIGHT_FUNCTION.match(word)) and len(word) == match.end() + 1 and match[0] in ("sin", "cos", "tan", "exp"):
         return match.end(), _function(match[0])
     if len(word) == 1 and word.isascii():
-        return 1, word if lone_letters_are_symbols else f"\\mathrm{{{word}}}"
+        before = terms[start - 1] if start else None
+        is_unit = before and _spelt([before]).isdigit() and terms[start].x - before.end > 0.13 * first.size
+        return 1, word if lone_letters_are_symbols and not is_unit else f"\\mathrm{{{word}}}"
     words = [word]
     while end < len(terms) and not (terms[end - 1].sub or terms[end - 1].sup):
         following = _letter_run(terms, end, upright=True)
@@ -227,7 +242,7 @@ def _limits(node: Node, depth: int) -> str:
     if node.char in RELATIONS:
         base = f"\\underset{{{below}}}{{{base}}}" if below else base
         return f"\\overset{{{above}}}{{{base}}}" if above else base
-    if not node.char and not base.startswith("\\"):
+    if not node.char:
         base = _function("".join(atom.char for atom in node.parts[0]))
     return base + f"_{{{below}}}" * bool(below) + f"^{{{above}}}" * bool(above)
 

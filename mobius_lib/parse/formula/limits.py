@@ -84,8 +84,12 @@ def limit_of(sheet: Sheet, base: Glyph, side: int, largest: float, reach: float 
         while more := [atom for atom in near if atom not in found and _extends(atom, found, neighbours_only)]:
             found += more
         found.sort(key=by_x)
-        # A script of the symbol before can abut a wide limit, and shows by making it lopsided.
-        for limit, tolerance in ((found, 0.1), (found[1:], 0.05), (found[2:], 0.05), (found, 0.3)):
+        # A neighbour's script or limit can abut a wide limit, and shows by making it lopsided.
+        ends = [(start, len(found) - cut + start) for cut in range(1, min(len(found), 12)) for start in range(cut + 1)]
+        parts = [(found[start:end], 0.05) for start, end in ends if end == len(found) or not neighbours_only]
+        if neighbours_only and len(found) == 1 and any(atom.order == found[0].order for atom in near if atom is not found[0]):
+            continue
+        for limit, tolerance in ((found, 0.1), *parts, (found, 0.3)):
             if base.char in _INTEGRALS and limit is found:
                 tolerance = 0.55
             if limit and abs(sum(extent(limit)) / 2 - middle(base)) < tolerance * size:

@@ -13,6 +13,7 @@ SMALLER = 0.85
 """The most that a script can be of its base's size."""
 
 by_order = attrgetter("order")
+_reading_order = attrgetter("order", "y", "x")
 by_x = attrgetter("x")
 
 
@@ -165,4 +166,4 @@ class Sheet:
         return [atom for atom in self.atoms if atom.char in wanted]
 
     def in_order(self) -> list[Glyph]:
-        return sorted(self.atoms, key=by_order)
+        return sorted(self.atoms, key=_reading_order)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..page import Glyph, box_of
-from .nodes import SMALLER, Node, axis, by_x, is_floating, is_oversized, kind_of, main_atom, right
+from .nodes import SMALLER, Node, axis, by_order, by_x, is_floating, is_oversized, kind_of, main_atom, right
+from .scrambled import arranged
 
 _LEAST_SIZE = 6.8
 """Type smaller than this, in points, has scripts of its own size."""
@@ -38,6 +39,10 @@ class Term:
         return [self.base, *self.sub, *self.sup] if self.base else [*self.sub, *self.sup]
 
 
+def row_of(atoms: list[Glyph]) -> Row:
+    return Row(atoms, main_atom(atoms), *box_of(atoms))
+
+
 def is_level(atom: Glyph, main: Glyph) -> bool:
     """Whether `atom` stands on the baseline of `main`."""
     size = max(atom.size, main.size) if not is_oversized(atom) else main.size
@@ -56,6 +61,8 @@ def rows_of(atoms: Sequence[Glyph]) -> list[Row]:
     rows: list[Row] = []
     if not atoms:
         return rows
+    if len(set(map(by_order, atoms))) < len(atoms):
+        atoms = arranged(atoms)
     row = Row([atoms[0]], atoms[0])
     rows.append(row)
     previous = anchor = atoms[0]
@@ -101,6 +108,8 @@ def _is_script(atom: Glyph, base: Glyph, previous: Glyph, main: Glyph, before: b
     if atom.size > SMALLER * size and kind_of(atom) != "big" and not is_floating(main):
         # Text that is raised or lowered at full size, or a formula that was pasted a little off the line.
         return abs(atom.y - main.y) < 0.55 * size and atom.x > right(previous) - 0.25 * size
+    if -0.1 * size < atom.x - right(base) < 0.25 * size and -1.2 < (atom.y - main.y) / size < 0.7:
+        return True
     if atom.y1 > top - 0.25 * size and atom.y0 < bottom + 0.12 * size:
         return True
     return previous is not base and atom.y1 > previous.y0 - 0.2 * size and atom.y0 < previous.y1 + 0.2 * size
@@ -166,7 +175,9 @@ def _is_base(atom: Glyph, main: Glyph, scripts: list[Glyph]) -> bool:
         return abs(axis(atom) - axis(main)) < 0.09 * main.size and not atom.char.isalnum()
     if not is_level(atom, main):
         return atom.size > SMALLER * main.size and not is_floating(atom) and _is_askew(atom, main, scripts)
-    if scripts and atom.size < 0.8 * main.size:
+    if scripts and atom.size < SMALLER * main.size:
+        if kind_of(atom) == "big" and atom.y1 - atom.y0 > 0.8 * main.size:
+            return True
         return is_floating(atom) and atom.size >= 0.95 * min(script.size for script in scripts)
     return True
 

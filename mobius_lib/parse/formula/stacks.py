@@ -123,12 +123,15 @@ def _is_fraction(sheet: Sheet, bar: Rule, above: list[Glyph], below: list[Glyph]
     if any(b.x - right(a) > 1.6 * size and b.x - extent(row[: i + 1])[1] > 1.6 * size
            for row in (above, below) for i, (a, b) in enumerate(pairwise(row))):  # fmt: skip
         return False
+    beside = sheet.within(bar.x0 - size, bar.y0 - 0.12 * size, bar.x1 + size, bar.y1 + 0.12 * size)
+    if any(atom.char in ("=", "+", "−", "≈") for atom in beside):
+        return True
     top = main_atom(above)
-    is_text = sum(atom.char.isalpha() and not (atom.face.maths or atom.face.italic) for atom in above) > 2
-    if is_text and bar.y0 - top.y < 0.16 * top.size:
+    worded = [sum(a.char.isalpha() and not (a.face.maths or a.face.italic) for a in row) > 3 for row in (above, below)]
+    if worded[0] and bar.y0 - top.y < 0.16 * top.size:
         return False  # an underlined heading
     first, second = sorted((above, below), key=lambda row: min(map(by_order, row)))
-    if min(map(by_order, second)) - max(map(last_order, first)) <= 5 and not is_text:
+    if min(map(by_order, second)) - max(map(last_order, first)) <= 5 and not any(worded):
         return True
     # It is a fraction unless a line of text runs on past either end of the bar.
     for row in (above, below):
