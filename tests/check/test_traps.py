@@ -117,7 +117,8 @@ IN_THE_RUN = {
 
 
 SOUND = {
-    "a position after a mass": r"""A mass $m$ sits at $x$, which obeys $$m\ddot{x}=-kx$$ with $m=1$, $k=4$ and $x(0)=-1$.""",
+    "a position after a mass": r"""A mass $m$ sits at $x$, which obeys $$m\ddot{x}=-kx$$
+        with $m=1$, $k=4$ and $x(0)=-1$.""",
     "a falling population": r"""The population $N$ changes at $r=-0.3$ per head: $$\dot{N}=rN$$ with $N(0)=5$.""",
     "degrees Celsius": r"""The temperature obeys $$\dot{T}=-k(T-T_{a})$$ with $k=0.1$ s$^{-1}$, $T_{a}=-18$ °C and
         $T(0)=20$ °C.""",
@@ -131,9 +132,11 @@ SOUND = {
     "a rocket with thrust": r"""A rocket burns fuel, so that its mass is $$m=m_{0}-\alpha t$$ with $m_{0}=100$ kg and
         $\alpha=2$ kg/s. With the thrust $F=3000$ N and $g=9.81$ m/s$^{2}$, $$m\frac{dv}{dt}=F-mg$$ and $v(0)=0$, until
         $t=20$ s.""",
-    "a number for gravity": r"""A ball with drag $k=0.2$ s$^{-1}$ obeys $$\frac{dv}{dt}=-9.81-kv$$ with $v(0)=5$ m/s.""",
+    "a number for gravity": r"""A ball with drag $k=0.2$ s$^{-1}$ obeys $$\frac{dv}{dt}=-9.81-kv$$
+        with $v(0)=5$ m/s.""",
     "a light wave": r"""The field on $0\le x\le1$ m obeys $$\frac{\partial^{2}E}{\partial t^{2}}=v^{2}
-        \frac{\partial^{2}E}{\partial x^{2}}$$ with $v=3\times10^{8}$ m/s, $E(0,t)=E(1,t)=0$ and $E(x,0)=\sin(\pi x)$.""",
+        \frac{\partial^{2}E}{\partial x^{2}}$$ with $v=3\times10^{8}$ m/s, $E(0,t)=E(1,t)=0$
+        and $E(x,0)=\sin(\pi x)$.""",
     "a steady field": r"""On $0\le x\le1$ and $0\le y\le1$ the potential obeys $$\frac{\partial^{2}V}{\partial x^{2}}+
         \frac{\partial^{2}V}{\partial y^{2}}=0$$ with $V(0,y)=0$, $V(1,y)=1$, $V(x,0)=0$ and $V(x,1)=0$.""",
 }

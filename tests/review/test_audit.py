@@ -42,6 +42,22 @@ MENDED = {
     "variable-mass: F = m a": (
         "A cart gains mass at the rate r = 2 kg/s from M = 10 kg, and keeps the speed v = 3 m/s and acceleration "
         "a = 1 m/s^2.", [step("m = M + r*t"), step("F = m*a<| + v*r>")]),
+    "frame: an invariant built in two steps": (
+        "A ball of mass m and speed v is at q from a wall that moves toward it with speed V_wall.",
+        [step("p = m*<v|(v - V_wall)>"), step("J = p*q", "The invariant")]),
+    "frame: a lift": (
+        "A person of mass m = 70 kg stands in an elevator accelerating upward at a = 2 m/s^2.",
+        [step("N = m*<g|(g + a)>", "The scale's reading")]),
+    "variable-mass: a rocket held at one mass": (
+        "A rocket with m = 1000 kg ejects fuel at mdot = 5 kg/s with exhaust speed ve = 2000 m/s.",
+        [step("F = mdot*ve", "The thrust"), step("a = F/m"), step("<v = a*t|w = a/g>", outputs=["<v|w>"])]),
+    "conservation: a bullet in a block": (
+        "A bullet of mass m = 10 g at v = 400 m/s embeds in a block of mass M = 2 kg.",
+        [step("<m*v^2/2 = (m + M)*V^2/2|m*v = (m + M)*V>", outputs=["V"]),
+         step("h = V^2/(2*g)", "Energy is conserved as it swings up")]),
+    "approximation: an amplitude in words": (
+        "A pendulum, L = 1 m, is released from an amplitude of <70|7> degrees.",
+        [step("d^2theta/dt^2 = -g/L*theta", outputs=["theta"])]),
     "conservation: sticking": (
         f"{CARTS}, and they stick together.",
         [step("w = <sqrt((m1*v1^2 + m2*v2^2)/(m1 + m2))|(m1*v1 + m2*v2)/(m1 + m2)>", "The speed after the collision")]),

@@ -270,9 +270,10 @@ class Linker:
             several, ours = [name for name in several if model.lattice and name in model.lattice.bond_energy], []
         loose = [o for o in number.neighbours if not self.setting(o) and not list(self._point(o)) and o.claim.symbol
                  and o.claim.claim_type == "parameter" and not o.claim.cell and not self.is_input(o)]  # fmt: skip
+        origins = [p.origin for p in model.parameters] + [s.origin for s in model.starts]
         doubts = {
             "its sentence may speak of another source or case": not report.is_of_the_model(number),
-            "some values were set by hand": "user" in [p.origin for p in model.parameters] + [s.origin for s in model.starts],
+            "some values were set by hand": "user" in origins,
             f"the paper gives {', '.join(several)} several values": several,
             f"we chose {', '.join(ours)}": ours,
             "the paper holds other models": not report.is_short and asked.kinds[0] != "critical"

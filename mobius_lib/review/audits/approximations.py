@@ -106,7 +106,8 @@ def _linear_swings(plan: Reading) -> Iterator[Use]:
             continue
         reach = sympy.sqrt(angle**2 + speed**2 / sympy.Abs(stiffness))
         if at_start(plan, reach) is None:
-            reach = sympy.Abs(angle)
+            stated = [n for n in plan.of_kind("angle", plan.givens) if n in plan.values and n not in plan.used]
+            reach = sympy.Abs(sympy.Symbol(stated[0]) if stated and plan.start_of(angle) is None else angle)
         swap = {**{node: node for node in derivatives(formula.residual)}, angle: sympy.sin(angle)}
         yield Use(
             rule["name"], f"the amplitude of {name}", sympy.Abs(angle), reach, rule, formula,

@@ -24,6 +24,9 @@ _NEARBY = 60
 def audit(plan: Reading) -> Finding:
     collisions = [step for step in range(len(plan.plan.steps)) if plan.says("contact", plan.about(step))
                   or plan.says("sticking", plan.about(step))]  # fmt: skip
+    if not collisions and plan.says("sticking"):
+        pairs = (f.step for f in plan.standing if len(plan.of_kind("mass", f.names)) == 2)
+        collisions = [step for step in pairs if plan.of_kind("speed", plan.outputs[step])][:1]
     critiques = [critique for step in collisions for critique in _collision(plan, step)]
     critiques += _losses(plan, {critique.step_index for critique in critiques})
     promised = promises(plan)

@@ -65,8 +65,10 @@ def _is_taken_as_given(plan: Reading, name: str, step: int) -> bool:
         return True
     if re.search(rf"(?<![\w']){re.escape(name)}(?!\w)" + ("(?! [a-z]{2})" if name in "aAI" else ""), plan.setting):
         return True
-    # A plan that lists no givens, and names none in its problem, can only mean its first inputs as givens.
-    has_givens = plan.plan.givens or any(given.isidentifier() for given in plan.givens)
+    # With no list of givens, an input is one, unless the problem names its values and has none that could be this.
+    named = any(given.isidentifier() for given in plan.givens)
+    unnamed = [plan.dimensions.get(given) for given in plan.givens if not given.isidentifier()]
+    has_givens = plan.plan.givens or (named and plan.dimensions.get(name, ()) not in unnamed)
     return not has_givens and (name in plan.inputs[step] or not any(plan.inputs))
 
 

@@ -83,14 +83,15 @@ def _contacts(plan: Reading, walls: list[str]) -> Iterator[Critique]:
                 continue
         elif len(bodies) > 1 and wall.name not in walls:
             continue
-        own = [sympy.Symbol(n) for n in plan.of_kind("speed", forms.names(formula.rhs)) if n not in walls]
-        relative = _without(formula.rhs, wall).xreplace({speed: speed - wall for speed in own})
+        body = formula.rhs if set(bodies) <= set(formula.names) else whole
+        own = [sympy.Symbol(name) for name in bodies]
+        relative = _without(body, wall).xreplace({speed: speed - wall for speed in own})
         yield plan.critique(
             "frame", formula,
             f"{formula.defines} is worked out from {', '.join(bodies)} as seen from the ground, but the wall is "
             f"moving{f' ({plan.quoted(walls[0])})' if walls else ''}: the result would depend on who is watching.",
             f"Use the velocity relative to the wall, {bodies[0]} - {wall}.",
-            (formula.lhs, relative + wall if gives_speed else relative) if own else None,
+            (formula.lhs, relative + wall if gives_speed else relative),
         )  # fmt: skip
 
 

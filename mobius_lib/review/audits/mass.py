@@ -65,11 +65,11 @@ def _momentum(
     if plan.says("shedding"):
         return
 
-    before = [
-        Step(description="The mass changes at the stated rate.", inputs=[flow], outputs=[name],
-             formula=written(change, sympy.Symbol(flow) * (-1 if plan.says("rocket") else 1)))
-        for flow in flows[:1] if rate is None and flow.isidentifier()
-    ]  # fmt: skip
+    before = []
+    for flow in flows[:1] if rate is None else []:
+        amount = sympy.Symbol(flow) if flow.isidentifier() else sympy.Float(plan.values[flow])
+        law = written(change, -amount if plan.says("rocket") else amount)
+        before.append(Step(description="The mass changes.", inputs=forms.names(amount), outputs=[name], formula=law))
     if pushed or (rate is None and residual.has(change)):
         error = f"The mass changes, but {name} is held constant while the motion is followed."
         yield plan.critique("variable-mass", formula, error, f"Let {name} change with time.",
@@ -77,6 +77,9 @@ def _momentum(
         return
     if plan.says("rocket"):
         carried = sympy.Symbol(next((n for n in exhausts if n.isidentifier()), "v_exhaust"))
+        if exhausts and carried.name not in exhausts:
+            value = written(carried, sympy.Float(plan.values[exhausts[0]]))
+            before.append(Step(description="The exhaust speed.", outputs=[carried.name], formula=value))
         correction = f"Add the thrust, -{carried}*d{name}/dt, to the forces."
     else:
         speeds = [sympy.Symbol(n) for n in plan.of_kind("speed") if n.isidentifier()] or [sympy.Symbol("v")]

@@ -3,8 +3,8 @@
 # Patterns are regular expressions, and ignore case apart from `names`.
 kinds:
   mass: {unit: kg, by_unit: true, words: '\bmass\b', unless: 'rate|flow|loss|change|differ|defect|effective|ratio|cent(re|er) of'}
-  mass_rate: {unit: kg/s, words: 'rate|flow|burn', unless: 'drag|damp|friction'}
-  speed: {unit: m/s, by_unit: true, words: 'speed|velocity', unless: 'angular'}
+  mass_rate: {unit: kg/s, words: 'rate|flow|burn|eject|expel|fuel', names: '^m_?dot$', unless: 'drag|damp|friction'}
+  speed: {unit: m/s, by_unit: true, words: 'speed|velocity', names: '^v(_\w+|\d)?$', unless: 'angular'}
   acceleration: {unit: m/s2, by_unit: true, words: 'acceleration', names: '^a$', unless: 'angular'}
   gravity: {unit: m/s2, words: 'gravit', names: '^g$'}
   length: {unit: m, by_unit: true, words: 'length|radius|diameter|width|height'}
@@ -40,7 +40,7 @@ kinds:
     unit: m/s
     words: '\b(wall|piston|paddle|racket|bat|plate|floor|platform|boundary|mirror)(''s)?\b(?!.*\b(ball|particle|molecule|relative)\b).*(speed|velocity|mov|approach|reced|advanc|ris)|(speed|velocity) of (the )?(moving )?(wall|piston|paddle|racket|bat|plate|floor|platform|boundary|mirror)'
     names: '(?i)^[uv]_?(wall|piston)$'
-    unless: '(hits?|strik\w+|towards?|approach\w*|against|off|at|from|onto|leaves?) (a|an|the) (\w+ )?(wall|piston|plate|floor)(?!.*(mov|that|which))|relative'
+    unless: '(hits?|strik\w+|towards?|approach\w*|against|off|at|from|onto|leaves?) (a|an|the) (\w+ )?(wall|piston|plate|floor)(?!.*(mov|that|which|wall|piston))|relative'
   medium_speed:
     unit: m/s
     words: '\b(head|tail|cross)?wind\b|\b(air|water|river|stream|fluid|current|belt)\b (\w+ ){0,2}(moves?|moving|flows?|flowing|blows?|blowing)'
