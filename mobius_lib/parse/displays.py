@@ -13,6 +13,7 @@ from .layout import Placed, Style, placed_row
 from .page import Drawing
 from .tokens import Kind, is_ideograph
 
+_LEADERS = tuple(".…-_⋯·")
 _ITEM = re.compile(r"[•◦▪■●‣·∙–—\-*]|\d{1,2}[.)]|\(?[a-z]\)|\([ivx]+\)|\[\d+\]")
 
 
@@ -75,12 +76,13 @@ def _without_label(line: Placed) -> Placed | None:
     if len(atoms) == 1:
         return None
     room = (labels[-1].x0 - atoms[-2].x1) / line.size
-    if atoms[-1] is labels[-1] and (room > 1.5 or line.right - labels[-1].x1 < (6 if room > 0.7 else 0.5) * line.size):
+    announced = atoms[-2].char in _LEADERS and atoms[-3:][0].char in _LEADERS or labels[-1].parts[0][1].char == "E"
+    if atoms[-1] is labels[-1] and (room > 0.7 or announced or line.right - labels[-1].x1 < 0.5 * line.size):
         label = labels[-1]
         leaders = len(atoms) - 1
-        while leaders and atoms[leaders - 1].char in tuple(".…-_⋯·"):
+        while leaders and atoms[leaders - 1].char in _LEADERS:
             leaders -= 1
-        atoms = atoms[:leaders] if 0 < leaders < len(atoms) - 4 else atoms[:-1]
+        atoms = atoms[:leaders] if 0 < leaders < len(atoms) - (2 if atoms[-2].char == "…" else 4) else atoms[:-1]
     elif atoms[0] is labels[0] and atoms[1].x0 - labels[0].x1 > 0.9 * line.size and labels[0].parts[0][0].char == "(":
         label, atoms = labels[0], atoms[1:]
     else:

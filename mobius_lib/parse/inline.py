@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from .formula.symbols import COMPARISONS, FUNCTIONS, GREEK, OTHER_FUNCTIONS
+from .formula.symbols import BIG_OPERATORS, COMPARISONS, FUNCTIONS, GREEK, OTHER_FUNCTIONS, VULGAR_FRACTIONS
 from .tokens import Kind, Token, is_ideograph
 
 SHORT_WORDS = frozenset(
@@ -127,7 +127,7 @@ class _Paragraph:
             if before and after and after.row is token.row:
                 between_symbols = self.strong[index - 1] or self.strong[index + 1] and before.kind is not Kind.WORD
                 is_minus = token.spaced == after.spaced and between_symbols and (token.text != "–" or not token.face.font.startswith(("CM", "SF", "LM")))
-                return before.kind in (Kind.RELATION, Kind.OPEN) or is_minus or token.text == "*"
+                return before.kind in (Kind.RELATION, Kind.OPEN) or before.text == "^" or is_minus or token.text == "*"
         return False
 
     def _promote_words(self) -> None:
@@ -148,12 +148,14 @@ class _Paragraph:
                 continue
             elif after and (after.text in COMPARISONS or (after.text in ("+", "−") and len(token.text) == 1 and after.spaced)):
                 strong[index] = len(token.text) == 1 or after.text == "="
+            elif before and before.text in VULGAR_FRACTIONS and index > 1 and tokens[index - 2].kind in _SIGNS:
+                strong[index] = True
             elif after and glued and after.text == "(":
                 strong[index] = self._is_call(index + 1)
             elif before and index > 1 and (before.kind in _SIGNS or (before.text == "/" and strong[index - 2])):
                 operand = tokens[index - 2]
                 is_operand = strong[index - 2] or operand.kind in (Kind.NUMBER, Kind.CLOSE)
-                strong[index] = is_operand and (len(token.text) < 3) and before.text not in "→·"
+                strong[index] = is_operand and (len(token.text) < 3 or token.text.islower()) and before.text not in "→·"
 
     def _is_unit(self, index: int) -> bool:
         for back in range(index - 1, max(index - 7, -1), -1):
@@ -228,10 +230,17 @@ class _Paragraph:
             return b.kind is Kind.RELATION or not after or after.spaced or self.strong[left] and after.gap > 0.08
         if a.row is not b.row:
             return False
+        if a.text in VULGAR_FRACTIONS or a.text in BIG_OPERATORS or b.text in BIG_OPERATORS:
+            return True
+        if b.text in ("(", "[") and self.strong[left] and left + 1 in self.mates:
+            # A thin space after an italic letter is nearly a word's, so look at what the brackets hold.
+            inside = tokens[left + 2 : self.mates[left + 1]]
+            is_aside = any(token.kind is Kind.RELATION for token in inside) or not any(self.strong[left + 2 : left + 2 + len(inside)])
+            return b.gap < (0.19 if is_aside else 0.3 if b.face.maths else 0.24)
         if "/" in (a.text, b.text) and a.spaced == b.spaced:
             return True
-        tight = b.gap < _THIN_SPACE or (b.gap < 0.34 and a.face.maths and b.face.maths and b.face.font.startswith("Cambria") and b.text != "(" and a.text != "")
-        return (tight and not (b.text == "(" and b.gap > 0.19)) or (self._is_function(left + 1) and a.kind is not Kind.NUMBER and b.gap < 0.3)
+        tight = b.gap < _THIN_SPACE + 0.05 * a.scripted or (b.gap < 0.34 and a.face.maths and b.face.maths and b.face.font.startswith("Cambria") and b.text != "(" and a.text != "")
+        return tight or (self._is_function(left + 1) and a.kind is not Kind.NUMBER and b.gap < 0.3)
 
     def _parts_a_list(self, index: int) -> bool:
         mark, before, after = self.tokens[index], _at(self.tokens, index - 1), _at(self.tokens, index + 1)
@@ -242,7 +251,7 @@ class _Paragraph:
         if mark.text == "." and "." in (before.text, after.text):
             return True
         if mark.text == ".":
-            return not after.spaced and after.kind is Kind.NUMBER
+            return not after.spaced and (after.kind is Kind.NUMBER or (after.kind is Kind.SYMBOL and before.kind is Kind.NUMBER))
         return after.gap < _THIN_SPACE or (mark.face.maths and not mark.face.font.startswith("Cambria") and after.row is mark.row)
 
     def spans(self, start: int, end: int) -> Iterator[tuple[int, int]]:

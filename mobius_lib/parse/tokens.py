@@ -1,6 +1,6 @@
 """A row of text as words, numbers, signs and symbols."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -130,6 +130,9 @@ def tokens_of(row: Row) -> list[Token]:
         token = Token(kind, atom.char, [term], gap, face, row)
         tokens.append(token)
         before = term
+    for left, sign, power in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if power.text == "10" and sign.text in ("x", "X", "*") and left.kind is Kind.NUMBER and (base := sign.terms[0].base):
+            sign.kind, sign.text, sign.terms[0].base = Kind.OPERATOR, "×", replace(base, char="×")
     return tokens
 
 

@@ -79,9 +79,9 @@ def _mark_labels(sheet: Sheet) -> None:
         band = (first.y - 0.9 * size, first.y + 0.35 * size)
         before = [a for a in sheet.within(first.x - 4 * size, band[0], first.x, band[1]) if a not in run]
         after = [a for a in sheet.within(right(last), band[0], right(last) + 4 * size, band[1]) if a not in run]
-        leaders = len(before) > 3 and all(atom.char in ".…-_⋯·" for atom in before)
+        leaders = len(before) > 1 and all(atom.char in ".…-_⋯·" for atom in before)
         room_before = 9.0 if leaders else (first.x - max(map(right, before), default=-1e3)) / size
         room_after = (min([atom.x for atom in after], default=1e4) - right(last)) / size
-        if min(room_before, room_after) > 0.2 and max(room_before, room_after) > 0.9:
+        if min(room_before, room_after) > 0.18 and max(room_before, room_after) > 0.9:
             label = next(group for group in match.groups() if group)
             sheet.replace(run, node_of("label", run, first, parts=[run], command=label))

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from ..page import UNKNOWN, Glyph
 from .accents import split_accented
-from .nodes import Node, by_order, by_x, kind_of, leaves, main_atom, right
+from .nodes import Node, by_order, by_x, kind_of, main_atom, right
 from .rows import Term, rows_of, terms_of
 from .symbols import ACCENTS, BARS, CLOSERS, FUNCTIONS, GREEK, LATEX, OPENERS, OPERATORS, OTHER_FUNCTIONS, RELATIONS
-from .typed import with_typed_structure
+from .typed import with_letters_as_symbols, with_typed_structure
 
 _WORD_SPACE, _QUAD = 0.2, 0.85
 _DEEPEST = 40
@@ -37,9 +37,7 @@ def joined(pieces: Sequence[str]) -> str:
 
 
 def latex_of_terms(terms: Sequence[Term], depth: int = 0, *, lone_letters_are_symbols: bool = False) -> str:
-    terms = with_typed_structure(terms)
-    glyphs = leaves(atom for term in terms for atom in term.atoms) if not depth else []
-    is_typed = bool(glyphs) and not any(glyph.face.italic or glyph.face.maths for glyph in glyphs)
+    terms = with_typed_structure(terms if depth else with_letters_as_symbols(terms))
     pieces: list[str] = []
     sized = _paired_delimiters(terms)
     size = main_atom([atom for term in terms for atom in term.atoms]).size
@@ -48,9 +46,7 @@ def latex_of_terms(terms: Sequence[Term], depth: int = 0, *, lone_letters_are_sy
         term = terms[index]
         if index:
             pieces.append(_space(terms[index - 1], term, size))
-        count, text = _word(terms, index, lone_letters_are_symbols or is_typed) or _dots(terms, index) or (1, "")
-        if is_typed and count < 4 and text.startswith("\\mathrm") and index and pieces[-1] != "\\," and _is_product(terms, index, count):
-            text = _spelt(terms[index : index + count])
+        count, text = _word(terms, index, lone_letters_are_symbols) or _dots(terms, index) or (1, "")
         if not text:
             text = sized.get(index, "") + _atom(term.base, depth) if term.base else "{}"
         index += count
@@ -59,12 +55,6 @@ def latex_of_terms(terms: Sequence[Term], depth: int = 0, *, lone_letters_are_sy
             text = "'"
         pieces.append(text + scripts)
     return joined(pieces)
-
-
-def _is_product(terms: Sequence[Term], start: int, count: int) -> bool:
-    """Where nothing is in italics, `F = ma` has a product, but `Re = 100` has a name and `5 m/s` a unit."""
-    is_subject = _spelt(terms[start + count : start + count + 1]) == "="
-    return not is_subject and not any(a.base and a.base.char.isdigit() and b.x - a.end > 0.13 * a.base.size and _spelt([b]).isalpha() for a, b in pairwise(terms[: start + 1]))
 
 
 def _is_raised(prime: Glyph | None) -> bool:
@@ -86,7 +76,7 @@ def _space(before: Term, term: Term, size: float) -> str:
 
 
 def _is_sign(term: Term) -> bool:
-    return bool(term.base and (term.base.char in RELATIONS or term.base.char in OPERATORS or term.base.char in OPENERS))
+    return bool(term.base and (term.base.char in RELATIONS or term.base.char in OPERATORS or term.base.char in (*OPENERS, "-", "–")))
 
 
 def _is_relation(term: Term) -> bool:

@@ -1,6 +1,7 @@
 """Classes of mathematical characters, and their LaTeX."""
 
 import re
+import unicodedata
 
 
 def _commands(table: str) -> dict[str, str]:
@@ -37,9 +38,11 @@ BIG_OPERATORS = _commands("""
     ⋀:bigwedge ⋁:bigvee ⨆:bigsqcup ⨄:biguplus
 """)
 _FENCES = _commands("⟨:langle ⟩:rangle ⌊:lfloor ⌋:rfloor ⌈:lceil ⌉:rceil ⟦:llbracket ⟧:rrbracket ‖:| {:{ }:}")
+VULGAR_FRACTIONS = frozenset("½⅓⅔¼¾⅕⅙⅛")
 LATEX = (
     GREEK | _ORDINARY | _BINARY | _COMPARING | _RELATING | ARROWS | BIG_OPERATORS | _FENCES
     | _commands("%:% &:& #:# $:$ _:_ \\:backslash …:ldots †:dagger ‡:ddagger §:S √:surd")
+    | {char: "\\frac{%s}{%s}" % tuple(unicodedata.normalize("NFKC", char).split("⁄")) for char in VULGAR_FRACTIONS}  # noqa: UP031
     | dict.fromkeys("−–—‒⎯", "-")
     | dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
     | {"≔": ":=", "≕": "=:", "^": "\\wedge", "’": "'", "″": "''", "‴": "'''", "°": "^{\\circ}", "，": ",", "。": "."}
@@ -63,7 +66,7 @@ RELATIONS = COMPARISONS | frozenset(_RELATING) | frozenset(ARROWS) | {"≕"}
 OPERATORS = frozenset("+−") | frozenset(_BINARY) - {"•", "◦", "○"}
 OPENERS, CLOSERS, BARS = frozenset("([{⟨⌊⌈⟦"), frozenset(")]}⟩⌋⌉⟧"), frozenset("|‖")
 DELIMITERS = OPENERS | CLOSERS | BARS
-ONLY_MATHS = frozenset(GREEK) | frozenset(_ORDINARY) - set("ı□■✓") | frozenset(BIG_OPERATORS) | frozenset("⟨⟩⌊⌋⌈⌉‖√")
+ONLY_MATHS = VULGAR_FRACTIONS | frozenset(GREEK) | frozenset(_ORDINARY) - set("ı□■✓") | frozenset(BIG_OPERATORS) | frozenset("‖√")
 
 FUNCTIONS = frozenset(
     re.findall(

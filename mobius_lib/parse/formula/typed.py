@@ -1,9 +1,50 @@
 """Formulae typed as plain text in a word processor: `√(L/g)`, `x^2`, `10^-3`."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from .nodes import kind_of, node_of
+from ..page import Glyph
+from .nodes import Node, kind_of, leaves, node_of
 from .rows import Term
+from .symbols import FUNCTIONS, OTHER_FUNCTIONS
+
+_LONGEST_PRODUCT = 3
+
+
+def with_letters_as_symbols(terms: Sequence[Term]) -> Sequence[Term]:
+    """Where nothing is in italics, `F = ma` has a product, but `Re = 100` has a name and `5 m/s` a unit."""
+    glyphs = leaves(atom for term in terms for atom in term.atoms)
+    if not terms[0].base or any(glyph.face.italic or glyph.face.maths or glyph.face.bold for glyph in glyphs):
+        return terms
+    spelt = ""
+    places = []
+    for before, term in zip([terms[0], *terms], terms, strict=False):
+        apart = term.base and term.x - before.end > 0.13 * term.base.size
+        spelt += " " * bool(apart or (before is not term and (before.sub or before.sup)))
+        places.append(len(spelt))
+        spelt += (term.base.char[:1] if term.base else "") or "?"
+    units = [match.span() for match in re.finditer(r"(?<=\d) [A-Za-z/μ ]+(?:$|[,.;])", spelt)]
+    symbols = {
+        place
+        for word in re.finditer(r"[A-Za-z]+", spelt)
+        if len(word[0]) <= _LONGEST_PRODUCT and word[0] not in FUNCTIONS | OTHER_FUNCTIONS | {"for", "and", "if", "at"}
+        if not any(start <= word.start() < end for start, end in units)
+        if len(word[0]) == 1 or word.start() or not spelt[word.end() :].lstrip().startswith("=")
+        for place in range(*word.span())
+    }
+    return [
+        Term(
+            _slanted(term.base) if term.base and place in symbols else term.base, term.x, term.end,
+            term.sub if sum(atom.char.isalpha() for atom in term.sub) > 1 else list(map(_slanted, term.sub)),
+            list(map(_slanted, term.sup)),
+        )
+        for term, place in zip(terms, places, strict=True)
+    ]  # fmt: skip
+
+
+def _slanted(atom: Glyph) -> Glyph:
+    return atom if isinstance(atom, Node) else replace(atom, face=replace(atom.face, italic=True))
 
 
 def with_typed_structure(terms: Sequence[Term]) -> Sequence[Term]:
