@@ -74,7 +74,8 @@ def _sited(term: sympy.Expr, indices: set[str]) -> dict[sympy.Expr, tuple[str, t
 
 
 def _read(fact: Fact, reading: Reading) -> Hamiltonian | None:
-    found, along = Hamiltonian(), {}
+    found = Hamiltonian()
+    along: dict[int, sympy.Expr] = {}
     for term, limits in _summands(fact.rhs):
         named = {name for limit in limits for name in free_names(limit)}
         indices = {name for name in named if _INDEX.fullmatch(name)} | ({"i", "j"} if limits else set())
@@ -218,9 +219,17 @@ def _side(builder: Builder, dimensions: int) -> str:
         else:
             stated = builder.by_default(name, str(USUAL_SIDE[dimensions]), "the paper gives no size that is quick")
     assert stated
-    described = builder.describe(name) | {"description": "side of the lattice"}
     value = plain.evaluate(stated.text, {})
-    builder.model.parameters.append(Parameter(**described, value=value, origin=stated.origin, source=stated.source))
+    builder.model.parameters.append(
+        Parameter(
+            name=name,
+            latex=reading.latex(name),
+            description="side of the lattice",
+            value=value,
+            origin=stated.origin,
+            source=stated.source,
+        )
+    )
     return name
 
 

@@ -113,20 +113,22 @@ def _imaging(fact: Fact, near: str, far: str, reading: Reading) -> Candidate:
         way = -1 if plain.from_text(law).coeff(1 / _DISTANCE).is_positive else 1
         stated = stated or builder.by_default(near, number_text(float(f"{3 * way * focus:.3g}")), "three focal lengths")
         distance = plain.evaluate(stated.text, model.values()) or focus
-        described = builder.describe(near) | {"description": "object distance"}
         model.parameters.append(
-            Parameter(**described, value=distance, unit=stated.unit, origin=stated.origin, source=stated.source)
+            Parameter(
+                name=near,
+                latex=reading.latex(near),
+                description="object distance",
+                value=distance,
+                unit=stated.unit,
+                origin=stated.origin,
+                source=stated.source,
+            )
         )
         if taken := builder.taken.get(near):
             model.parameters[-1].value_printed = taken.claim.value
             model.parameters[-1].unit_printed = taken.claim.unit_ucum
-        # The sweep stays on the object's side of the focus, where the image is finite.
-        ratio = abs(distance) / focus if power and power > 0 else np.inf
-        shares = (
-            (max(0.4, (1 + 0.15 * (ratio - 1)) / ratio), 2) if 1 < ratio < np.inf else (0.25, min(2, 0.9 / ratio + 0.1))
-        )
-        shares = (0.25, 2) if ratio == np.inf else shares
-        _add_sweep(builder, near, *sorted(share * distance for share in shares), "around the object's place")
+        low, high = sorted(share * distance for share in _clear_of_focus(abs(distance) * (power or 0)))
+        _add_sweep(builder, near, low, high, "around the object's place")
         image.unit = model.axes[0].unit = model.axes[0].unit or stated.unit
         model.axes[0].description = "object distance"
         element = OpticalElement(kind="mirror" if is_mirror else "lens", law=law)
@@ -135,6 +137,13 @@ def _imaging(fact: Fact, near: str, far: str, reading: Reading) -> Candidate:
     candidate = Candidate("rays", scope, [far], [near], build, settable={near, "h"})
     candidate.merits["the paper places an object"] = 1.0 if reading.values.of(near) else -2.0
     return candidate
+
+
+def _clear_of_focus(focal_lengths: float) -> tuple[float, float]:
+    """Shares of the object's distance between which it stays on its own side of the focus."""
+    if focal_lengths > 1:
+        return max(0.4, 0.15 + 0.85 / focal_lengths), 2
+    return 0.25, min(2, 0.1 + 0.9 / focal_lengths) if focal_lengths > 0 else 2
 
 
 def _add_sweep(builder: Builder, axis: str, low: float, high: float, reason: str, unit: str | None = None) -> None:

@@ -8,7 +8,7 @@ from .definitions import Rule
 from .facts import Fact
 from .indices import write_out
 from .scope import Scope
-from .shapes import free_names, has_head, rename
+from .shapes import free_names, has_head, nodes, rename
 
 MAX_SIZE = 4000
 
@@ -168,7 +168,12 @@ class Resolver:
                 raise Unusable(f"it differentiates by {target}, which isn't one of its variables")
             body = calculus.partial(body, target)
         for mark in along:
-            body = calculus.differentiate(body, mark, self.depends)
+            jumps = any(jump.has(mark) for jump in body.atoms(sympy.Piecewise, sympy.Heaviside, sympy.sign))
+            # The product rule would lose the continuity of a flux across an interface.
+            is_flux = jumps and str(mark) != "t" and any(mark in node.args[1:] for node in nodes(body, forms.diff))
+            if is_flux and len(axes) == 1:
+                raise Unusable("a coefficient that jumps stands inside a derivative, which needs an interface law")
+            body = forms.diff(body, mark) if is_flux else calculus.differentiate(body, mark, self.depends)
         return body
 
     def _binder(self, node: sympy.Expr, fixed: frozenset[str]) -> sympy.Expr:

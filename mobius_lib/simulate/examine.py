@@ -3,6 +3,7 @@
 Each test returns the fault that it finds, or None.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -17,6 +18,7 @@ from .evidence import Evidence, Finding
 
 BASIS = "the fields behind the figures, examined by rules; no vision model saw the figures"
 WORST_ERROR, MARGINAL_ERROR = 0.05, 0.01
+MOST_BUDGETS = 8
 CHAOS_HORIZON = 0.1
 """A run that refinement confirms over this share of its span, and in its statistics, is sensitive rather than wrong."""
 
@@ -108,7 +110,11 @@ def _stopped(evidence: Evidence) -> Finding | None:
         overrides = {f"{axis.name}_end": float(np.floor(shorter) if axis.role == "index" else shorter)}
         return Finding(seen, True, False, overrides=overrides, advice=advice)
     if stop == "budget":
-        return _numerical(evidence, seen, advice, budget=3, rtol=30)
+        end = _limits(evidence, axis)[1] or last
+        needed = abs(end - first) / (abs(last - first) or 1e-300)
+        if needed > MOST_BUDGETS:
+            return Finding(seen, False, False, advice=advice)
+        return _numerical(evidence, seen, advice, budget=min(math.ceil(needed), 3), rtol=100)
     return _numerical(evidence, seen, advice)
 
 

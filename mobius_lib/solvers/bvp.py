@@ -28,6 +28,7 @@ def emit(model: Model, script: Script) -> Scheme:
     by = sympy.Symbol(system.axis)
     sides: dict[str, list[tuple[sympy.Expr, sympy.Expr]]] = {"start": [], "end": []}
     repeating = sorted({boundary.variable for boundary in model.boundaries if boundary.kind == "periodic"})
+    fixed: list[tuple[str, str, int, sympy.Expr]]
     fixed = [(b.side, b.variable, *condition(model, b)) for b in model.boundaries if b.kind != "periodic"]
     fixed += [("start", s.variable, s.order, from_text(s.value)) for s in model.starts]
     for side, variable, order, value in dict.fromkeys(fixed):

@@ -59,7 +59,7 @@ def emit(model: Model, script: Script) -> Scheme:
     )
     script.line(f"result.add(index | {script.table([axis.name])}, {script.table(system.states[:1])})")
     script.known.remove(system.states[0])
-    along = [definition.name for definition in script.derived()]
+    along = [definition.name for definition in script.derived() if definition.name != "n"]
     if along:
         script.record([axis.name], along)
     script.line(f"{script.bind(model.eigenvalue)} = result.arrays[{model.eigenvalue!r}]")

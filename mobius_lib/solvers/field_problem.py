@@ -10,7 +10,7 @@ from ..artifacts.model import Boundary, Model
 from ..maths import forms
 from ..maths.calculus import partial
 from ..maths.plain import from_text
-from .boundaries import ROUGH, condition, refuse_differentiated_jumps, spread_deltas
+from .boundaries import ROUGH, condition, refuse_differentiated_jumps, spread_deltas, with_interfaces
 from .family import Unsupported
 from .system import bare_derivatives, derivatives_in, first_order, written_out
 
@@ -28,6 +28,7 @@ class FieldProblem:
     """Or residuals, where there is no time."""
     starts: list[sympy.Expr]
     equation_ids: list[list[str]]
+    has_interfaces: bool
     medium: tuple[str, ...] = ()
     """Names in `rates` for coefficients that vary in space."""
 
@@ -84,13 +85,7 @@ class FieldProblem:
         if f"{boundary.variable}'" not in self.states or self.highest != 2:
             return None
         square = partial(self.rates[self.states.index(f"{boundary.variable}'")], curvature)
-        return (
-            None if square == 0 or derivatives_in(square) or square.has(*self._medium_symbols) else sympy.sqrt(square)
-        )
-
-    @property
-    def _medium_symbols(self) -> list[sympy.Symbol]:
-        return [sympy.Symbol(name) for name in self.medium]
+        return None if square == 0 or derivatives_in(square) else sympy.sqrt(square)
 
     def _needs_margin(self, boundary: Boundary) -> bool:
         """Whether the grid runs on past this side, so that what leaves can't come back."""
@@ -131,8 +126,8 @@ class FieldProblem:
         return "start" in sides, "end" in sides
 
     def bases(self) -> list[str] | None:
-        """For each axis, the waves that meet its boundaries. None where finite differences suit the equations better."""
-        if self.time is None or self._shocks() or self._singular():
+        """For each axis, the waves that meet its boundaries. None where finite differences suit it better."""
+        if self.time is None or self.has_interfaces or self._shocks() or self._singular():
             return None
         stiffest = [(row, node, by) for row, node, by in self.terms if len(node.args) - 1 == self.highest > 1]
         if not self.has_inertia and not all(self._is_exact(*term) for term in stiffest):
@@ -244,6 +239,7 @@ def read_problem(model: Model) -> FieldProblem:
         raise Unsupported(f"fields are solved in one or two space dimensions, and this has {len(space)}")
     if model.noises or model.events:
         raise Unsupported("fields with noise or events are not solved")
+    printed, model = model, with_interfaces(model)
     refuse_differentiated_jumps(model)
     if time:
         system = first_order(model)
@@ -259,7 +255,7 @@ def read_problem(model: Model) -> FieldProblem:
         if len(rates) != len(states):
             raise Unsupported(f"there are {len(rates)} equations for {len(states)} fields")
     rates, starts = ([spread_deltas(expression, space) for expression in part] for part in (rates, starts))
-    problem = FieldProblem(model, time.name if time else None, space, states, rates, starts, ids)
+    problem = FieldProblem(model, time.name if time else None, space, states, rates, starts, ids, model != printed)
     if problem.highest > 4:
         raise Unsupported(f"derivatives are taken up to the fourth order, and one here is of order {problem.highest}")
     return problem

@@ -45,8 +45,8 @@ def emit(model: Model, script: Script) -> Scheme:
         updates = {law.lhs: (rewrite(from_text(law.rhs)), law) for law in model.laws}
         while updates:
             pending = {f"{name} next" for name in updates}
-            name = next((n for n, (rhs, _) in updates.items() if not pending & set(forms.names(rhs))), None)
-            if name is None:
+            name = next((n for n, (rhs, _) in updates.items() if not pending & set(forms.names(rhs))), "")
+            if not name:
                 raise Unsupported("the map is implicit: each new value needs another")
             rhs, law = updates.pop(name)
             script.define([rhs], rewrite)

@@ -23,7 +23,8 @@ def _used(node: ast.AST) -> frozenset[str]:
 def _parts(module: str) -> dict[str, _Part]:
     """The top-level names of a kernel, after those of the kernels that it imports."""
     source = (KERNELS / f"{module}.py").read_text("utf-8")
-    lines, parts = source.splitlines(), {}
+    lines = source.splitlines()
+    parts: dict[str, _Part] = {}
     for node in ast.parse(source).body:
         if isinstance(node, ast.ImportFrom) and node.level:
             parts |= _parts(str(node.module))

@@ -7,7 +7,7 @@ import sympy
 from ..artifacts.model import Model
 from ..maths import forms
 from ..maths.plain import to_text
-from .boundaries import ROUGH, cell_width
+from .boundaries import CELL_MEAN, ROUGH, cell_width
 from .family import Scheme
 from .field_problem import FieldProblem, read_problem
 from .script import Script
@@ -74,8 +74,10 @@ def emit(model: Model, script: Script) -> Scheme:
     with script.function("initial", [*space, *widths]):
         script.line(f"return [{', '.join(_start(script, problem, row) for row in range(len(problem.states)))}]")
     script.section("Boundaries")
-    with script.function("edges", [clock, *space], ["state"]):
+    with script.function("edges", [clock, *space], ["state", "medium"]):
         script.unpack(problem.states, "state")
+        if medium:
+            script.unpack(list(medium), "medium")
         script.line("return {", "(field, axis, end, which derivative): its value")
         for key, value in problem.conditions.items():
             script.line(f"    {key}: {script.code(value)},")
@@ -137,9 +139,10 @@ def _without_jumps(problem: FieldProblem) -> tuple[FieldProblem, dict[str, sympy
     moving = [sympy.Symbol(name) for name in (*problem.states, problem.time) if name]
     named: dict[sympy.Expr, sympy.Symbol] = {}
     for rate in problem.rates:
-        for node in sorted(rate.atoms(*ROUGH), key=sympy.default_sort_key):
-            if node.has(*map(sympy.Symbol, problem.space)) and not node.has(*moving):
+        for node in sorted(rate.atoms(*ROUGH, CELL_MEAN), key=sympy.default_sort_key):
+            if node.func == CELL_MEAN or (node.has(*map(sympy.Symbol, problem.space)) and not node.has(*moving)):
                 named.setdefault(node, sympy.Symbol(f"coefficient {len(named) + 1}"))
     rates = [rate.xreplace(named) for rate in problem.rates]
-    medium = {symbol.name: node for node, symbol in named.items()}
+    used = {node: symbol for node, symbol in named.items() if sympy.Tuple(*rates).has(symbol)}
+    medium = {symbol.name: node.args[0] if node.func == CELL_MEAN else node for node, symbol in used.items()}
     return replace(problem, rates=rates, medium=tuple(medium)), medium

@@ -54,15 +54,23 @@ def changed(outcome, **arrays):
 
 
 PLANTED = {
-    "NaN": (lambda o: changed(o, theta=np.where(o.arrays["t"] > 6, np.nan, o.arrays["theta"])), "RERUN", "no finite value at 40%"),
+    "NaN": (
+        lambda o: changed(o, theta=np.where(o.arrays["t"] > 6, np.nan, o.arrays["theta"])),
+        "RERUN",
+        "no finite value at 40%",
+    ),
     "blow-up": (lambda o: changed(o, theta=o.arrays["theta"] + np.exp(50 * (o.arrays["t"] - 9))), "RERUN", "blows up"),
     "zeroed": (lambda o: changed(o, theta=0 * o.arrays["theta"]), "RERUN", "begins at 0, not at its start"),
-    "truncated": (lambda o: changed(o, **{k: v[:400] for k, v in o.arrays.items()}), "RERUN", "from 0 to 3.99, not 0 to 10"),
+    "truncated": (
+        lambda o: changed(o, **{k: v[:400] for k, v in o.arrays.items()}),
+        "RERUN",
+        "from 0 to 3.99, not 0 to 10",
+    ),
     "time-out": (lambda o: Outcome(error="timed out after 120 s", hit_limit=True), "RERUN", "timed out"),
     "wrong domain": (lambda o: changed(o, t=o.arrays["t"] + 5), "REVISE", "from 5 to 15, not 0 to 10"),
     "lost variable": (lambda o: replace(o, dims={}), "RERUN", "lacks theta"),
     "unconverged": (lambda o: replace(o, metrics={"error": 0.3}), "RERUN", "changes by 30%"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", PLANTED)

@@ -21,7 +21,10 @@ SPECTRA = {
     "oscillator in too small a box": (spectrum("(x^2 - E)*u", -1, 1, "open", "default"), [1, 3, 5, 7]),
     "oscillator in far too large a box": (spectrum("(1e40*x^2 - 1e20*E)*u", -10, 10, "open", "default"), [1, 3, 5]),
     "finite well": (spectrum("(piecewise(-16, Abs(x) < 1, 0, True) - E)*u", -2, 2, "open", "default"), [WELL]),
-    "nanometre well in a box of metres": (spectrum("1e18*(piecewise(-16, Abs(x) < 1e-9, 0, True) - E)*u", -5, 5, "open", "default"), [WELL]),
+    "nanometre well in a box of metres": (
+        spectrum("1e18*(piecewise(-16, Abs(x) < 1e-9, 0, True) - E)*u", -5, 5, "open", "default"),
+        [WELL],
+    ),
     "infinite walls": (spectrum("(piecewise(0, And(x > 0, x < pi), inf, True) - E)*u", -1, 5), [1, 4, 9]),
     "delta well": (spectrum("(-2*DiracDelta(x) - E)*u", -20, 20), [-1]),
     "morse": (spectrum("(100*((1 - exp(-x))^2 - 1) - E)*u", -1, 1, "open", "default"), [-90.25, -72.25, -56.25]),
@@ -31,10 +34,13 @@ SPECTRA = {
     "drift": (spectrum("2*diff(u, x) - E*u", 0, "pi"), [2, 5, 10]),
     "weight": (spectrum("-E*u/x^2", 1, "exp(pi)"), [1.25, 4.25]),
     "free ends": (spectrum("-E*u", 0, "pi", "neumann"), [0, 1, 4]),
-    "robin": (spectrum("-E*u", 0, 1, [edge("u", "x", "start", "neumann"), edge("u", "x", "end", "robin", weight="tan(1)")]), [1]),
+    "robin": (
+        spectrum("-E*u", 0, 1, [edge("u", "x", "start", "neumann"), edge("u", "x", "end", "robin", weight="tan(1)")]),
+        [1],
+    ),
     "ring": (spectrum("(2*cos(2*x) - E)*u", 0, "2*pi", "periodic"), [mathieu_a(0, 1)]),
     "negative sign": (spectrum("E*u", 0, "pi"), [-1, -4]),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", SPECTRA)
@@ -70,17 +76,40 @@ def two_point(laws, end, boundaries):
 CENTRE = [edge("u", "x", "start", "neumann"), edge("u", "x", "end", "dirichlet", 1)]
 PROFILES = {
     "poisson": (models.poisson(), lambda x: 1 - (1 - np.exp(-10)) * x - np.exp(-10 * x)),
-    "sphere": (two_point({"diff(u, x, x)": "u - 2/x*diff(u, x)"}, 1, CENTRE), lambda x: np.sinc(1j * x / np.pi).real / np.sinh(1)),
-    "layer": (two_point({"diff(u, x, x)": "500*diff(u, x)"}, 1, edges("u", "x", "dirichlet", 0, 1)), lambda x: np.exp(500 * (x - 1))),
-    "nonlinear": (two_point({"diff(u, x, x)": "1.5*u^2"}, 1, edges("u", "x", "dirichlet", 4, 1)), lambda x: 4 / (1 + x) ** 2),
-    "nanometres": (two_point({"diff(u, x, x)": "-2e3"}, 1e-9, edges("u", "x", "dirichlet")), lambda x: 1e3 * x * (1e-9 - x)),
-    "jump": (two_point({"diff(u, x, x)": "2*sign(x - 0.7)"}, 1.4, edges("u", "x", "dirichlet")), lambda x: (x - 0.7) * (abs(x - 0.7) - 0.7)),
+    "sphere": (
+        two_point({"diff(u, x, x)": "u - 2/x*diff(u, x)"}, 1, CENTRE),
+        lambda x: np.sinc(1j * x / np.pi).real / np.sinh(1),
+    ),
+    "layer": (
+        two_point({"diff(u, x, x)": "500*diff(u, x)"}, 1, edges("u", "x", "dirichlet", 0, 1)),
+        lambda x: np.exp(500 * (x - 1)),
+    ),
+    "nonlinear": (
+        two_point({"diff(u, x, x)": "1.5*u^2"}, 1, edges("u", "x", "dirichlet", 4, 1)),
+        lambda x: 4 / (1 + x) ** 2,
+    ),
+    "nanometres": (
+        two_point({"diff(u, x, x)": "-2e3"}, 1e-9, edges("u", "x", "dirichlet")),
+        lambda x: 1e3 * x * (1e-9 - x),
+    ),
+    "jump": (
+        two_point({"diff(u, x, x)": "2*sign(x - 0.7)"}, 1.4, edges("u", "x", "dirichlet")),
+        lambda x: (x - 0.7) * (abs(x - 0.7) - 0.7),
+    ),
     "ring": (two_point({"diff(u, x, x)": "u - 2*cos(x)"}, "2*pi", edges("u", "x", "periodic")), np.cos),
     "cantilever": (
-        two_point({"diff(u, x, x, x, x)": "24"}, 1, [edge("u", "x", "start", "dirichlet"), edge("u", "x", "start", "neumann"), *(edge("u", "x", "end", "neumann", order=k) for k in (2, 3))]),
+        two_point(
+            {"diff(u, x, x, x, x)": "24"},
+            1,
+            [
+                edge("u", "x", "start", "dirichlet"),
+                edge("u", "x", "start", "neumann"),
+                *(edge("u", "x", "end", "neumann", order=k) for k in (2, 3)),
+            ],
+        ),
         lambda x: x**2 * (6 - 4 * x + x**2),
     ),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", PROFILES)

@@ -14,11 +14,14 @@ SPANS = {
     "a map": (models.logistic_map(), 100),
     "diffusion": (models.heat(), 3),
     "two crossings": (models.wave(), 1),
-    "a massive field": (field({"diff(u, t, t)": "diff(u, x, x) + u - u^3"}, KINK, 1, [(-50, 50)], edges("u", "x", "neumann")), 200),
+    "a massive field": (
+        field({"diff(u, t, t)": "diff(u, x, x) + u - u^3"}, KINK, 1, [(-50, 50)], edges("u", "x", "neumann")),
+        200,
+    ),
     "a packet": (models.tunnelling(), 40),
     "a wave's formula": (build("closed-form", [axis("x", 0, 1, "sweep")], {"y": "sin(2*pi*x/5)"}), 15),
     "a saturating formula": (build("closed-form", [axis("x", 0, 1, "sweep")], {"y": "x/(x + 1e6)"}), 4e6),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", SPANS)

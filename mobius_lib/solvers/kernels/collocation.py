@@ -15,7 +15,7 @@ def first_guess(misses: list, ends: Array, orders: list, mesh: Array, kind: type
     zero: Array = np.zeros(len(orders), kind)
     values, fixed = [], []
     for miss, end in zip(misses, ends, strict=True):
-        at_zero = np.nan_to_num(np.array(miss(end, zero), kind))
+        at_zero: Array = np.nan_to_num(np.array(miss(end, zero), kind))
         nudge = abs(at_zero).max(initial=0) or 1.0
         slopes = np.nan_to_num([np.array(miss(end, nudge * unit)) - at_zero for unit in np.eye(len(zero))]).T / nudge
         values.append(-np.linalg.pinv(slopes) @ at_zero)
@@ -49,13 +49,13 @@ def solve_two_point(
     def errors(first: Array, last: Array) -> Array:
         return np.array([*misses[0](ends[0], first), *misses[1](ends[1], last), *(first - last)[periodic]])
 
-    def attempt(sizes: Array) -> Any:
+    def attempt(sizes: Array, share: float = 1.0) -> Any:
         weights = abs(errors(sizes, 2 * sizes) - errors(0 * sizes, 0 * sizes))
         weights = np.where(weights > 0, weights, 1)
         places, scaled, allowance = mesh, guess / sizes[:, None], 30
         while True:
             found = solve_bvp(
-                lambda place, state: slopes(place, state * sizes[:, None]) / sizes[:, None],
+                lambda place, state: share * slopes(place, state * sizes[:, None]) / sizes[:, None],
                 lambda first, last: errors(first * sizes, last * sizes) / weights,
                 places,
                 scaled,
@@ -65,7 +65,8 @@ def solve_two_point(
             # A jump in a coefficient leaves a residual that no mesh removes, but only over a vanishing width.
             found.error = found.rms_residuals @ np.diff(found.x)
             found.success = found.status < 2 and found.error < tolerance
-            if found.status != 1 or found.success or len(places) + allowance > settings["budget"] * refine:
+            hopeless = len(places) > 800 and not found.error < 0.3
+            if found.status != 1 or found.success or hopeless or len(places) + allowance > settings["budget"] * refine:
                 return found
             places, scaled, allowance = found.x, found.y, allowance * (3 if len(found.x) == len(places) else 1)
 
@@ -75,6 +76,11 @@ def solve_two_point(
         pushed = np.nan_to_num(abs(slopes(mesh, guess + sizes[:, None] * ~guess.any(axis=1, keepdims=True))))
         sizes = np.where(sizes > 0, sizes, np.median(pushed, axis=1) + 1e-3 * pushed.mean(axis=1))
     solution = attempt(sizes := np.where(sizes > 0, sizes, 1.0))
+    # Where Newton's method is lost, a shorter domain is more nearly linear, and each solution guides the next.
+    for share in () if solution.success else 2.0 ** np.arange(-4, 0.1, 0.5):
+        if not (solution := attempt(sizes, share)).success:
+            break
+        guess = solution.sol(mesh) * sizes[:, None]
     found = abs(solution.y).max(axis=1)
     if np.all(found > 1e-12) and np.any(abs(np.log10(found)) > 2) and solution.success:
         solution = attempt(sizes := sizes * found)

@@ -30,7 +30,7 @@ def add_up(term: Callable, low: Array, high: Array) -> Array:
         means.append(partial.mean(axis=0))
     if not endless:
         return total
-    # Means of the partial sums have no ripple. A tail that halves as the terms double is 1/k^2's, and adds as much again.
+    # Means of partial sums have no ripple. A tail that halves as the terms double is 1/k^2's, and adds as much again.
     early, middle, late = (np.mean(means[count : 2 * count], axis=0) for count in (8, 16, 32))
     before, after = middle - early, late - middle
     diverges = (abs(after) > 0.95 * abs(before)) & (abs(after) > 0.02 * np.max(abs(np.nan_to_num(late))))

@@ -20,7 +20,7 @@ def face(axis: int, end: int) -> tuple:
 
 
 def edge_values(grid: Grid, time: float, state: Array) -> dict:
-    found = grid.problem.edges(time, *grid.points, state).items()
+    found = grid.problem.edges(time, *grid.points, state, grid.medium).items()
     return {key: np.broadcast_to(v, grid.depth.shape)[face(*key[1:3])] if np.ndim(v) else v for key, v in found}
 
 
@@ -48,7 +48,9 @@ def differenced(grid: Grid, values: Array, row: int, axis: int, order: int, edge
             line[1] = 2 * line[2] - line[3] + step**2 * (0 if curvature is None else curvature)
         if order > 2:
             line[0] = line[4] - 2 * line[3] + 2 * line[1] - 2 * step**3 * way * (0 if third is None else third)
-    found = sum(weight / step**order * wide[k : k + len(values)] for k, weight in enumerate(STENCILS[order]) if weight)
+    found: Array = sum(
+        weight / step**order * wide[k : k + len(values)] for k, weight in enumerate(STENCILS[order]) if weight
+    )
     if order == 1 and grid.problem.radial and grid.lines[axis][0] == 0:
         found[0] += 2e-3 * (values[1] - values[0]) / step  # the slope where `evaluator` puts the origin
     return found.swapaxes(0, axis)
@@ -156,7 +158,13 @@ def advance_lines(grid: Grid, times: Array, tolerance: float, margin: float) -> 
         raise ValueError(f"the field diverges after {solution.t[-1] if len(solution.t) else times[0]:.4g}")
     grid.work += solution.nlu * grid.start.size * 20 ** len(grid.steps) / 2
     states = zip(times, solution.y.T.reshape(-1, *shape), strict=True)
-    return np.stack([pinned(state, edge_values(grid, time, state)) for time, state in states], axis=1)
+    frames = np.stack([pinned(state, edge_values(grid, time, state)) for time, state in states], axis=1)
+    for row, axis, end, order in edge_values(grid, times[0], grid.start):
+        if order == 0 and problem.orders[row + 1 : row + 2] == [1]:  # a driven edge moves at its drive's rate
+            frames[row + 1][face(axis + 1, end)] = np.gradient(
+                frames[row][face(axis + 1, end)], times, axis=0, edge_order=2
+            )
+    return frames
 
 
 def settle(grid: Grid, times: Array, tolerance: float, margin: float) -> Array:

@@ -124,7 +124,7 @@ def sweep_lattice(
         for _ in range(gap):
             sweep(spins)
         samples.append(measure(spins))
-    series = np.array(samples[2 * length :])
+    series: Array = np.array(samples[2 * length :])
 
     def observables(kept: Array) -> Array:
         (energy, order), (energy_spread, order_spread) = kept.mean(axis=0), kept.var(axis=0) * lattice.size

@@ -45,8 +45,8 @@ class Grid:
             self.lines.append(start + step * index)
             self.shown.append((before + np.arange(cells + 1)) % len(index))
             depth.append(np.maximum(0, np.maximum(-index, index - cells)) / (cells * margin))
-        self.points = np.meshgrid(*self.lines, indexing="ij", sparse=True)
-        self.depth = sum(part**2 for part in np.meshgrid(*depth, indexing="ij", sparse=True))
+        self.points: Array = np.meshgrid(*self.lines, indexing="ij", sparse=True)
+        self.depth: Array = sum(part**2 for part in np.meshgrid(*depth, indexing="ij", sparse=True))
         self.start = self.sample(problem.initial, problem.rough_start) + (0j if problem.is_complex else 0.0)
         self.medium = self.sample(problem.materials, True) if problem.materials(*self.points, *self.steps) else []
 
@@ -120,19 +120,20 @@ def difference(fine: Array, coarse: Array) -> Array:
     return np.nan_to_num((abs(fine - coarse).mean(axis=space) / size[:, None]).max(axis=0), nan=1.0)
 
 
-def refine_field(problem: Problem, solve: Callable, settings: dict, result: Result) -> tuple[list, Array]:
+def refine_field(problem: Problem, solve: Callable, settings: dict, result: Result) -> tuple[Array, Array]:
     """The axes, and the states on them. `solve(grid, times, tolerance, margin)` gives states by frame on a grid."""
     if not all(0 < end - start < np.inf for start, end in [*problem.spans, problem.duration or (0, 1)]):
         raise ValueError("an axis doesn't end after it starts; give it other limits")
     flat, margin, left = len(problem.spans) == 1, settings.get("margin", 1), settings["budget"]
     frames = int(settings.get("frames") or (200 if flat else 40)) if problem.duration else 0
+    first, last = problem.duration or (0, 0)
     fields, halved = np.array(problem.orders) == 0, (..., *[slice(None, None, 2)] * len(problem.spans))
 
     def level(cells: int, tolerance: float, budget: float) -> tuple[Array, Grid]:
         grid = Grid(problem, cells, margin, budget)
         if not np.all(np.isfinite(grid.medium)):
             raise ValueError("a coefficient is infinite inside the domain; put the axis's limits at the walls")
-        states = solve(grid, np.linspace(*(problem.duration or (0, 0)), frames + 1), tolerance, margin)
+        states = solve(grid, np.linspace(first, last, frames + 1), tolerance, margin)
         if any(map(any, problem.margins)) and not problem.sponge:
             change = abs(states - states[:, :1])
             result.metrics["edge_change"] = change[..., grid.depth >= 0.99].max() / (change.max() or 1)
@@ -147,8 +148,9 @@ def refine_field(problem: Problem, solve: Callable, settings: dict, result: Resu
             left -= grid.work
             if states is None and frames and not settings["frames"] and frames < (1600 if flat else 160):
                 # Cubic interpolation between frames misses by 3/128 of their fourth difference.
-                inner = finer[fields][:, 2:-2]
-                if np.median(difference(inner, inner + np.diff(finer[fields], 4, axis=1) * 3 / 128)) > tolerance / 2:
+                shown = abs(finer[fields]) if problem.is_complex and not flat else finer[fields]
+                inner = shown[:, 2:-2]
+                if np.median(difference(inner, inner + np.diff(shown, 4, axis=1) * 3 / 128)) > tolerance / 2:
                     frames *= 2
                     continue
             if states is not None:
@@ -179,9 +181,14 @@ def refine_field(problem: Problem, solve: Callable, settings: dict, result: Resu
         except OverBudget:
             raise ValueError("the budget of work doesn't reach to a finer grid") from None
     result.metrics["points"] = cells
-    while states[0].size > (2e6 if flat else 3e6) / (1 + problem.is_complex) and cells % 2 == 0:
-        states, cells = states[halved], cells // 2
+    while states[0].size > (2e6 if flat else 3e6) / (1 + problem.is_complex) and cells % 2 == frames % 2 == 0:
+        # A result that is too large loses points in space if the field is smooth there, and otherwise frames.
+        bends = max(abs(np.diff(states[halved], 2, axis)).max() for axis in range(2, states.ndim))
+        if bends < 0.1 * abs(states).max() or frames <= 20:
+            states, cells = states[halved], cells // 2
+        else:
+            states, frames = states[:, ::2], frames // 2
     lines = [np.linspace(start, end, cells + 1) for start, end in problem.spans]
     if problem.duration:
-        return np.meshgrid(np.linspace(*problem.duration, frames + 1), *lines, indexing="ij", sparse=True), states
+        return np.meshgrid(np.linspace(first, last, frames + 1), *lines, indexing="ij", sparse=True), states
     return np.meshgrid(*lines, indexing="ij", sparse=True), states[:, 0]

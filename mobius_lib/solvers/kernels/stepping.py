@@ -87,7 +87,8 @@ def solve_ode(
     sizes, rtol = typical_sizes(rates, (time, end), state), max(settings["rtol"] / refine**8, 1e-13)
     longest = length / (settings["min_steps"] * refine * (10 if jumps else 1))
     options = {"rtol": rtol, "atol": 1e-4 * rtol * sizes, "max_step": longest}
-    solver, times, pieces, fired = DOP853(rates, time, state, end, **options), [time], [], []
+    solver, times, fired = DOP853(rates, time, state, end, **options), [time], []
+    pieces: list = []
     work, hopped, jacobian = 0.0, -1, finite_jacobian(rates, sizes)
     while time != end and not result.stop:
         solver.step()

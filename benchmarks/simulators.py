@@ -1,0 +1,160 @@
+"""Generated simulators against hand-written SciPy, py-pde and a plain Python loop, in processor time.
+
+py-pde lives in an environment of its own. Name its interpreter in PY_PDE_PYTHON, or those rows are left out:
+
+    python -m venv /tmp/py-pde && /tmp/py-pde/bin/pip install py-pde
+    PY_PDE_PYTHON=/tmp/py-pde/bin/python python benchmarks/simulators.py
+"""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.integrate import solve_ivp
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from mobius_lib.solvers import compile_model
+from tests import models
+
+REPEATS = 5
+
+SCIPY = """
+import numpy as np
+from scipy.integrate import solve_ivp
+def rates(t, state):
+    {body}
+t = np.linspace(0, {end}, {points})
+solution = solve_ivp(rates, (0, {end}), {start}, "{method}", t, rtol={rtol}, atol={rtol} / 1000)
+np.savez("result.npz", t=t, **{{"{name}": solution.y[0]}})
+"""
+PY_PDE = """
+import numpy as np
+import pde
+grid = pde.CartesianGrid([{span}], {cells})
+x = grid.axes_coords[0]
+equation = pde.PDE({{"u": "{rate}"}}, bc={{"x-": {{"value": {left}}}, "x+": {{"value": {right}}}}})
+storage = pde.MemoryStorage()
+equation.solve(pde.ScalarField(grid, {start}), {end}, 1e-5, storage.tracker({end} / 200), solver="runge-kutta",
+    adaptive=True, backend="{backend}")
+np.savez("result.npz", t=storage.times, x=x, u=storage.data)
+"""
+PLAIN_ISING = """
+import math, random, time
+spins = [[1] * 32 for _ in range(32)]
+began = time.process_time()
+for sweep in range(500):
+    for i in range(32):
+        for j in range(32):
+            near = spins[i - 1][j] + spins[(i + 1) % 32][j] + spins[i][j - 1] + spins[i][(j + 1) % 32]
+            cost = 2 * spins[i][j] * near
+            if cost <= 0 or random.random() < math.exp(-cost / 2.5):
+                spins[i][j] *= -1
+print(500 / (time.process_time() - began))
+"""
+
+
+def run(source: str, python: str = sys.executable, repeats: int = 1) -> tuple[float, Any, str]:
+    """The least processor time of the whole process, its arrays, and what it printed."""
+    times = []
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "script.py").write_text(source)
+        for _ in range(repeats):
+            before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+            environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+            done = subprocess.run(
+                [python, "script.py"], cwd=folder, env=environment, capture_output=True, text=True, check=True
+            )
+            times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+        result = Path(folder, "result.npz")
+        return min(times), dict(np.load(result)) if result.exists() else {}, done.stdout
+
+
+def against_scipy(title: str, model: Any, body: str, rates: Callable, start: list, methods: list[str]) -> None:
+    """The peer is the quickest method at the loosest tolerance that is as accurate as Mobius."""
+    name, end = model.variables[0].name, float(model.axes[0].end)
+    source = compile_model(model).source
+    _, arrays, _ = run(source)
+    exact = solve_ivp(rates, (0, end), start, "DOP853", rtol=3e-14, atol=1e-16, dense_output=True).sol
+    error = abs(arrays[name] - exact(arrays["t"])[0]).mean()
+    times, peers = np.linspace(0, end, len(arrays["t"])), {}
+    for method in methods:
+        for rtol in 10 ** -np.arange(6, 13.5, 0.5):
+            found = solve_ivp(rates, (0, end), start, method, times, rtol=rtol, atol=rtol / 1000).y[0]
+            if abs(found - exact(times)[0]).mean() <= error:
+                break
+        peers[method] = SCIPY.format(
+            body=body, end=end, points=len(times), start=start, method=method, rtol=rtol, name=name
+        )
+    # In turn, so that a machine that gets busier slows both alike.
+    rounds = np.array([[run(script)[0] for script in (source, *peers.values())] for _ in range(REPEATS)])
+    ours, *theirs = rounds.min(axis=0)
+    best = int(np.argmin(theirs))
+    print(
+        f"{title}: {ours / theirs[best]:.2f} times {methods[best]}'s time "
+        f"({ours:.2f} s, {theirs[best]:.2f} s; error {error:.0e})"
+    )
+
+
+def against_py_pde(title: str, model: Any, exact: Callable, python: str, **peer: Any) -> None:
+    """The peer takes its quicker back end, on a grid that is no more accurate than Mobius."""
+
+    def error(arrays: Any) -> float:
+        return abs(arrays["u"] - exact(arrays["t"][:, None], arrays["x"])).max()
+
+    ours, arrays, _ = run(compile_model(model).source, repeats=3)
+    results = [run(PY_PDE.format(backend=backend, **peer), python) for backend in ("numpy", "numba")]
+    theirs, found, _ = min(results, key=lambda result: result[0])
+    print(
+        f"{title}: {ours / theirs:.2f} times py-pde's time "
+        f"({ours:.2f} s, {theirs:.2f} s; errors {error(arrays):.0e}, {error(found):.0e})"
+    )
+
+
+def against_a_loop() -> None:
+    model = models.ising()
+    model.parameters[-1].value = 32
+    seconds, arrays, _ = run(compile_model(model).source, repeats=3)
+    ours = models.solve(model).metrics["sweeps"] * len(arrays["T"]) / seconds
+    theirs = max(float(run(PLAIN_ISING)[2]) for _ in range(3))
+    print(f"Ising, 32 x 32: {ours / theirs:.0f} times a plain loop's sweeps a second ({ours:.0f}, {theirs:.0f})")
+
+
+def main() -> None:
+    pendulum, lorenz = models.pendulum(), models.lorenz()
+    pendulum.axes[0].end, lorenz.axes[0].end = "100", "20"
+    against_scipy(
+        "pendulum", pendulum, "return [state[1], -9.81 * np.sin(state[0])]",
+        lambda t, s: [s[1], -9.81 * np.sin(s[0])], [0.5, 0], ["DOP853", "LSODA"],
+    )  # fmt: skip
+    against_scipy(
+        "Lorenz", lorenz, "x, y, z = state; return [10 * (y - x), x * (28 - z) - y, x * y - 8 / 3 * z]",
+        lambda t, s: [10 * (s[1] - s[0]), s[0] * (28 - s[2]) - s[1], s[0] * s[1] - 8 / 3 * s[2]], [1, 1, 1],
+        ["DOP853", "LSODA"],
+    )  # fmt: skip
+    against_a_loop()
+    if not (python := os.environ.get("PY_PDE_PYTHON")):
+        return print("py-pde: left out, as PY_PDE_PYTHON is not set")
+    walls = models.edges("u", "x", "dirichlet", 0, 1)
+    against_py_pde(
+        "heat", models.field({"diff(u, t)": "diff(u, x, x)"}, {"u": "x + sin(pi*x)"}, 0.3, [(0, 1)], walls),
+        lambda t, x: x + np.sin(np.pi * x) * np.exp(-np.pi**2 * t), python,
+        span=[0, 1], cells=128, rate="laplace(u)", left=0, right=1, start="x + np.sin(np.pi * x)", end=0.3,
+    )  # fmt: skip
+    laws, walls = {"diff(u, t)": "1j/2*(diff(u, x, x) - x^2*u)"}, models.edges("u", "x", "dirichlet")
+    against_py_pde(
+        "Schrödinger", models.field(laws, {"u": "exp(-(x - 1)^2/2)"}, 3, [(-7, 7)], walls),
+        lambda t, x: np.exp(-((x - np.cos(t)) ** 2) / 2 - 1j * (t / 2 + x * np.sin(t) - np.sin(2 * t) / 4)), python,
+        span=[-7, 7], cells=512, rate="I/2*(laplace(u) - x**2*u)", left=0, right=0,
+        start="np.exp(-(x - 1)**2 / 2) + 0j", end=3,
+    )  # fmt: skip
+
+
+if __name__ == "__main__":
+    main()
