@@ -253,7 +253,7 @@ class Builder:
             value = self.taken[name]
             parameter.value, parameter.unit, parameter.source = value.si, found.unit, found.source
             parameter.value_printed, parameter.unit_printed = value.claim.value, value.claim.unit_ucum
-            parameter.description = parameter.description or value.claim.name or ""
+
         elif standard := self.reading.standard(name, self.scope.anchor):
             parameter.value, parameter.origin = standard.value, "standard"
             parameter.unit = standard.unit if standard.unit != "1" else None

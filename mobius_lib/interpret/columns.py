@@ -32,7 +32,7 @@ def _is_a_name(side: sympy.Expr) -> bool:
 def _is_state_or_matrix(side: sympy.Expr) -> bool:
     if side.func == forms.matrix and len(side.args[0].args) > 1:
         return True
-    column = _column(side) if side.func in (forms.group, forms.matrix) else None
+    column = _column(side) if side.func in (forms.group, forms.matrix, forms.call) else None
     return column is not None and all(_bare(part).is_Symbol or part.func == forms.diff for part in column)
 
 
@@ -48,6 +48,8 @@ def _rows(fact: Fact, written_out: dict[sympy.Expr, sympy.Expr]) -> list[Fact]:
 
 
 def _column(node: sympy.Expr) -> Column | None:
+    if node.func == forms.call and str(node.args[0]) == "transpose":
+        return _column(node.args[1])
     if node.func == forms.group:
         return list(node.args)
     if node.func == forms.matrix:

@@ -42,7 +42,7 @@ def build_evolution(builder: Builder, noises: dict[str, NoiseSource], implied: l
     for (name, top), fact in zip(highest.items(), core, strict=True):
         builder.add_variable(name, len(top.args) - 1, is_complex)
         builder.add_law(top, solved[top], core if is_coupled else [fact])
-    for note in [*implied, *(fact.implied for fact in core if fact.implied)]:
+    for note in [*implied, *(fact.implied for fact in builder.facts if fact.implied)]:
         builder.log(SYMBOLS, "model", note, "the paper says so only in words", 0.65, source=core[0].source)
     add_noises(builder, noises)
     add_time_axis(builder, axis.name)

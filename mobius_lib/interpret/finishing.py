@@ -1,6 +1,7 @@
 """The last steps that every model goes through once its finder has built it."""
 
 import difflib
+import math
 
 import sympy
 
@@ -27,6 +28,8 @@ def finish(builder: Builder) -> None:
     for name in builder.open_ends if not builder.missing else ():
         axis = next(axis for axis in model.axes if axis.name == name)
         end, reason = natural_end(model, name)
+        if axis.role == "sweep" and name.startswith(("theta", "phi")) and end > math.pi:
+            end, reason = 3.14, "an angle, over half a turn"
         axis.end = number_text(end)
         builder.log(
             CONDITIONS,

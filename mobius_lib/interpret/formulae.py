@@ -156,6 +156,16 @@ def _add_axis(builder: Builder, axis: str) -> None:
         reach = number_text(2 * values[0].si)
         end = builder.by_default(f"{axis}_end", reach, f"twice the value of {axis} on page {values[0].claim.page}")
         end = Stated(end.text, end.origin, unit=values[0].claim.unit_si if values[0].has_unit else None)
+    length = next((name for name in ("L", "l") if name in builder.candidate.needs.parameters), None)
+    if (
+        end is None
+        and length
+        and axis == "x"
+        and any(_is_a_mode(plain.from_text(law.rhs), length) for law in builder.model.laws)
+    ):
+        end = builder.by_default(
+            "x_end", builder.text(sympy.Symbol(length)), f"its sines have nodes at x = {length}", 0.6
+        )
     is_an_angle = any(
         function.args[0] == sympy.Symbol(axis)
         for law in builder.model.laws
@@ -164,3 +174,12 @@ def _add_axis(builder: Builder, axis: str) -> None:
     if end is None and is_an_angle and axis != "t" and len(builder.candidate.axes) > 1:
         end = builder.by_default(f"{axis}_end", "2*pi", "one full turn")
     builder.add_axis(axis, "time" if axis == "t" else "sweep", start or Stated("0", "default"), end)
+
+
+def _is_a_mode(formula: sympy.Expr, length: str) -> bool:
+    """Whether it holds sin(n pi x/L), with nothing else in the phase."""
+    phases = [
+        sine.args[0] * sympy.Symbol(length) / sympy.Symbol("x") / sympy.pi
+        for sine in formula.atoms(sympy.sin, sympy.cos)
+    ]
+    return any(phase.is_Integer or str(phase) in ("n", "m", "k") for phase in phases)

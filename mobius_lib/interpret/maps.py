@@ -15,7 +15,7 @@ from .noise import NoiseSource, add_noises, find_noises
 from .odes import LOOSE_WORDS
 from .reading import Reading
 from .scope import Scope
-from .shapes import free_names, has_head, nodes
+from .shapes import free_names, has_head, is_linear, nodes
 from .spans import add_time_axis
 from .starts import add_starts
 
@@ -37,13 +37,24 @@ class Update:
 def find(reading: Reading) -> Iterator[Candidate]:
     run: list[Update] = []
     for fact in reading.facts:
-        if reading.may_lead(fact) and (update := _update(fact)):
+        if reading.may_lead(fact) and (update := _update(_as_recurrence(fact, reading))):
             if run and not _belongs(update, run, reading):
                 yield _candidate(run, reading)
                 run = []
             run.append(update)
     if run:
         yield _candidate(run, reading)
+
+
+def _as_recurrence(fact: Fact, reading: Reading) -> Fact:
+    """x -> f(x), where the text calls it a map, as x_{n+1} = f(x_n)."""
+    is_arrow = fact.relation == "->" and fact.lhs.is_Symbol and not is_linear(fact.rhs, {fact.lhs})
+    if not is_arrow or not reading.cues.has("map", reading.prose.sentence(fact.position)):
+        return fact
+    present = sympy.Symbol(f"{fact.lhs}_n")
+    return replace(
+        fact, lhs=forms.index(fact.lhs, sympy.Symbol("n") + 1), rhs=fact.rhs.xreplace({fact.lhs: present}), relation="="
+    )
 
 
 def _offset(node: sympy.Expr) -> tuple[str, str, int] | None:

@@ -30,7 +30,7 @@ def find(reading: Reading) -> Iterator[Candidate]:
     seen = set()
     for run in _runs(leading, reading):
         system = _grown(run, rates, reading)
-        identity = frozenset((name, id(rate.fact.statement)) for name, rate in system.items())
+        identity = frozenset((name, rate.fact.position, rate.fact.lhs) for name, rate in system.items())
         if identity not in seen:
             seen.add(identity)
             candidate = system_candidate(system, reading)
@@ -135,9 +135,10 @@ def _implied_link(system: System, missing: frozenset[str], axis: str, reading: R
     for velocity, rate in system.items():
         near = rate.fact.position
         for position, named in reading.cues.rules.get("velocity_of", {}).items():
-            is_worded = reading.is_called(velocity, "velocity", near) or start_key(position) in reading.given
             is_free = position in missing or (position in rate.names and bool(reading.values.of(start_key(position))))
-            if velocity in named and position not in system and is_free and is_worded and axis == "t":
+            if velocity not in named or position in system or not is_free or axis != "t":
+                continue
+            if reading.is_called(velocity, "velocity", near) or start_key(position) in reading.given:
                 lhs = forms.diff(sympy.Symbol(position), sympy.Symbol(axis))
                 fact = replace(
                     rate.fact, lhs=lhs, rhs=sympy.Symbol(velocity), implied=f"{velocity} is the rate of {position}"

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from ..artifacts.base import Box, Source
 from ..artifacts.paper import Block, TextBody
@@ -29,12 +30,30 @@ _FILLER = re.compile(
     re.I,
 )
 _IN_FLOW = ("paragraph", "display")
+_PHRASE_END = re.compile(r"\b(?:and|or|which|that|with|where|while|in|at|is|given|for|y|e|et|und)\b")
+_VAGUE = re.compile(
+    r"(?:(?:constant|other|two|three|same|model|free) )?"
+    r"(?:parameter|value|constant|variable|function|term|case|choice)s?"
+    r"|both|range|(?!damping|coupling|forcing|spacing)\w+ing"
+    r"|.*\b(?:requires|gives|yields|becomes|equals|shows|means|used|of)",
+    re.I,
+)
+MAX_GLOSSES = 20
+
+
+class Gloss(NamedTuple):
+    position: int
+    handicap: int
+    """Added to its distance, so that "m is the mass" comes before "the mass m"."""
+    phrase: str
+    is_noun_phrase: bool
 
 
 class Prose:
     def __init__(self, body: TextBody) -> None:
         self.blocks: list[Block] = []
         self.sections: list[str] = []
+        self._glossary: dict[str, list[Gloss]] = {}
         for section in body.sections:
             kept = [block for block in section.blocks if block.kind not in ("margin", "reference")]
             self.blocks += _with_floats_after_sentences(kept)
@@ -133,27 +152,49 @@ class Prose:
                 found[name].append((position, position + len(latex) + 2))
         return found
 
-    def descriptions(self, name: str, near: float) -> list[str]:
-        """What the prose calls a symbol, the most explicit and nearest first."""
-        found = []
-        for start, end in self.mentions.get(name, []):
-            if after := _IS.match(self.text, end):
-                phrase = re.split(
-                    r"\b(?:and|or|which|that|with|where|while|in|at|is|given|for|y|e|et|und)\b", after[1]
-                )[0]
-                # "a and b are the lengths" describes both; "a and b are the mass and the length" is left alone.
-                if not re.search(r"\bare\b", after[0]) or re.search(r"[^s]s\b|masses", phrase):
-                    found.append((abs(start - near), phrase.strip()))
-            before = re.search(
-                r"((?:[^\W\d][\w'-]* ){0,3}[^\W\d][\w'-]*)[ ,(]*$",
-                re.sub(r"(?:\$[^$=]{1,20}\$(?:, | and |, and ))+$", "", self.text[max(0, start - 90) : start]),
+    def _glosses(self, name: str) -> list[Gloss]:
+        if name not in self._glossary:
+            found = (
+                gloss
+                for start, end in self.mentions.get(name, [])
+                for gloss in (self._after(start, end), self._before(start))
             )
-            if before:
-                found.append((abs(start - near) + 500, _FILLER.split(before[1])[-1].strip()))
-        return [phrase for _, phrase in sorted(found) if len(phrase) > 2]
+            self._glossary[name] = [gloss for gloss in found if gloss and len(gloss.phrase) > 2]
+        return self._glossary[name]
+
+    def _after(self, start: int, end: int) -> Gloss | None:
+        """From "m is the mass"."""
+        if not (after := _IS.match(self.text, end)):
+            return None
+        phrase = _PHRASE_END.split(after[1])[0].strip()
+        # "a and b are the lengths" describes both; "a and b are the mass and the length" is left alone.
+        if re.search(r"\bare\b", after[0]) and not re.search(r"[^s]s\b|masses", phrase):
+            return None
+        has_article = re.search(rf"\b{_ARTICLE}$|:\s+$", after[0][: -len(after[1])]) is not None
+        return Gloss(start, 0, phrase, has_article and not _VAGUE.fullmatch(phrase))
+
+    def _before(self, start: int) -> Gloss | None:
+        """From "the mass m"."""
+        lead_in = re.sub(r"(?:\$[^$=]{1,20}\$(?:, | and |, and ))+$", "", self.text[max(0, start - 90) : start])
+        if not (before := re.search(r"(?<![\w'-])(?:[^\W\d][\w'-]* ){0,3}[^\W\d][\w'-]*(?=[ ,(]*$)", lead_in)):
+            return None
+        phrase = _FILLER.split(before[0])[-1].strip()
+        is_noun = re.search(r"\b(?:the|an?|its|of|with|and)\s+$", lead_in[: before.end() - len(phrase)], re.I)
+        return Gloss(start, 500, phrase, bool(is_noun) and not _VAGUE.fullmatch(phrase))
+
+    def _nearest(self, name: str, near: float) -> list[Gloss]:
+        glosses = self._glosses(name)
+        middle = bisect_right(glosses, near, key=lambda gloss: gloss.position)
+        nearby = glosses[max(0, middle - MAX_GLOSSES) : middle + MAX_GLOSSES]
+        return sorted(nearby, key=lambda gloss: abs(gloss.position - near) + gloss.handicap)
+
+    def descriptions(self, name: str, near: float) -> list[str]:
+        """The words beside a symbol wherever the prose names it, the most explicit and nearest first."""
+        return [gloss.phrase for gloss in self._nearest(name, near)]
 
     def describe(self, name: str, near: float) -> str:
-        return next(iter(self.descriptions(name, near)), "")
+        """A noun phrase fit to show, or nothing."""
+        return next((gloss.phrase for gloss in self._nearest(name, near) if gloss.is_noun_phrase), "")
 
 
 def _with_floats_after_sentences(blocks: list[Block]) -> list[Block]:

@@ -20,6 +20,7 @@ from .definitions import Definitions
 from .facts import Fact, FactSheet
 from .fields.pieces import with_pieces
 from .given import Given, read_given
+from .kinematics import with_worded_links
 from .prose import Prose
 from .shapes import free_names, nodes
 from .standard import Standard, standard_constant
@@ -43,6 +44,7 @@ class Reading:
         self.given: dict[str, Given] = read_given(options.values, uses_i and not self._has_imaginary_unit())
         self.facts: list[Fact] = with_components(with_instances(with_rows(self.printed), self), self)
         """With each vector equation as its components, and each indexed one as its instances."""
+        self.facts = with_worded_links(self.facts, self)
         self.definitions = Definitions(self.facts)
         self._refuse_unknown_symbols()
         self._standard: dict[tuple[str, int], Standard | None] = {}

@@ -14,6 +14,7 @@ from .shapes import free_names, has_head, nodes, rename
 
 NEAR = 3500
 """Characters: about a page."""
+COORDINATES = frozenset(["t", "x", "y", "z", "r", "theta"])
 MAX_DEPTH = 10
 MAX_RULES = 8
 
@@ -173,6 +174,8 @@ class Scope:
             return rule.cost < 2 or distance < NEAR
         if rule.cost >= 1:
             return False
+        if meaning.missing <= COORDINATES and distance < NEAR and not self.allows_derivatives:
+            return True
         if meaning.bound or rule.formals:
             return distance < 2 * NEAR or asks == 1
         # Introduced beside the model in words, and by a formula only further off, it is two symbols.

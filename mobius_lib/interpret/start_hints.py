@@ -81,7 +81,8 @@ def _from_point(builder: Builder, variable: Variable, order: int) -> Stated | No
             and reading.prose.words[match.start()] == "["
             and not re.search(r"[.\-−]|\b0\b", match[1])
         )
-        if reading.cues.has("start", lead_in) and not is_named and not is_a_citation and "\\in" not in lead_in[-8:]:
+        is_a_start = reading.cues.has("start", lead_in) or re.search(r"(\(0\)|_\{?0\}?)\s*=\s*(\\left)?$", lead_in)
+        if is_a_start and not is_named and not is_a_citation and "\\in" not in lead_in[-8:]:
             parts = re.sub(r"\\right|\$", "", match[1]).replace(";", ",").split(",")
             sides = [
                 statement.sides for part in parts for statement in read_latex(part, reading.sheet.context).statements

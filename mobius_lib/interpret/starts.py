@@ -61,7 +61,8 @@ def _stated(builder: Builder, variable: Variable, order: int, found: Found) -> S
     if stated := builder.from_user(*keys, rivals=values):
         return stated
     formula = _formula(builder, names, found)
-    if formula and (not values or doubt or builder.scope.survey([formula[0]]).given):
+    is_explicit = formula and formula[1].lhs.func == forms.call
+    if formula and (not values or (doubt and is_explicit) or builder.scope.survey([formula[0]]).given):
         return builder.from_fact(key, *formula)
     if stated := builder.from_user(*marked, rivals=values) or builder.from_paper(key, values, CONDITIONS, doubt):
         return stated
@@ -89,6 +90,7 @@ def _values(builder: Builder, variable: Variable, names: list[tuple[str, int]]) 
         for spelling in _marked_spellings(name, order)
         if spelling.endswith(("0", "_o")) or reading.is_called(spelling, "start", builder.scope.anchor)
         if spelling not in parameters or reading.is_called(spelling, "start", builder.scope.anchor)
+        if not _means_something_else(builder, spelling)
     ]
     if names[0][1] == 1 and len(builder.model.variables) == 1:
         speeds = [name for name in ("v_0", "omega_0") if name not in parameters]
@@ -96,6 +98,20 @@ def _values(builder: Builder, variable: Variable, names: list[tuple[str, int]]) 
         direct += of([key for key in ("v(0)", "omega(0)") if key[:-3] not in parameters])
     cued = [value for value in unmarked if reading.cues.has("start", _setting(builder, value))]
     return direct + cued + of(marked), 0.0 if direct or cued else 0.1
+
+
+def _means_something_else(builder: Builder, name: str) -> bool:
+    """R_0 beside R, and omega_0 beside omega, are often no starts."""
+    reading, near = builder.reading, builder.scope.anchor
+    called = " ".join(
+        [*reading.prose.descriptions(name, near)[:3], *(value.claim.name or "" for value in reading.values.of(name))]
+    )
+    parameters = builder.candidate.needs.parameters
+    is_a_group = any(
+        len(names := set(free_names(rule.expression))) > 1 and names <= parameters and not rule.expression.is_Add
+        for rule in reading.definitions.rules.get(name, [])
+    )
+    return (is_a_group or reading.cues.has("not_a_start", called)) and not reading.cues.has("start", called)
 
 
 def _setting(builder: Builder, value: Value) -> str:
@@ -134,8 +150,10 @@ def _marked_spellings(name: str, order: int) -> list[str]:
 def _formula(builder: Builder, names: list[tuple[str, int]], found: Found) -> tuple[sympy.Expr, Fact] | None:
     """From `x(0) = A`, where the right side has a value."""
     options = []
+    marked = {f"{name}_0" for name, order in names if order == 0} - builder.candidate.needs.parameters
     for fact in builder.reading.facts:
-        if fact.relation != "=" or fact.is_claim or _initial_target(fact.lhs) not in names:
+        is_marked = str(fact.lhs) in marked and not _means_something_else(builder, str(fact.lhs))
+        if fact.relation != "=" or fact.is_claim or not (is_marked or _initial_target(fact.lhs) in names):
             continue
         others = {node: found.get(_initial_target(node) or ("", 0)) for node in nodes(fact.rhs, forms.call)}
         if all(others.values()):
@@ -159,7 +177,7 @@ def _initial_target(side: sympy.Expr) -> tuple[str, int] | None:
 
 def _default(builder: Builder, variable: Variable, order: int, found: Found) -> Stated:
     key, model = start_key(variable.name, order), builder.model
-    if order > 0 or any(law.rhs == variable.name for law in model.laws):
+    if order > 0 or variable.name.startswith("p_") or any(law.rhs == variable.name for law in model.laws):
         return builder.by_default(key, "0", "the paper gives no initial rate, so it starts from rest", 0.5)
     rates = {
         other.name: builder.resolve.expand(plain.from_text(law.rhs))
@@ -170,17 +188,21 @@ def _default(builder: Builder, variable: Variable, order: int, found: Found) -> 
     accumulates = variable.name not in free_names(rates[variable.name]) and any(s.origin != "default" for s in others)
     is_second_axis = variable.name.endswith(("_y", "_z")) and found.get((variable.name[:-1] + "x", 0)) is not None
     feeds_back = any(variable.name in free_names(rate) for rate in rates.values())
-    if is_pushed or accumulates or is_second_axis or not feeds_back or _leaves_the_origin(rates):
+    # An angle at its equilibrium would stay there while the rest moves.
+    is_driven = _leaves_the_origin(
+        rates, [variable.name] if variable.order > 1 and is_angle(builder, variable) else list(rates)
+    )
+    if is_pushed or accumulates or is_second_axis or not feeds_back or is_driven:
         return builder.by_default(key, "0", "the paper gives no start, so it starts at the origin")
     value = SMALL_START if is_angle(builder, variable) or model.family == "map" else "1"
     return builder.by_default(key, value, "the paper gives no start; this one is off zero, so that something moves")
 
 
-def _leaves_the_origin(rates: dict[str, sympy.Expr]) -> bool:
-    """Whether something drives the system away from a state of all zeros."""
+def _leaves_the_origin(rates: dict[str, sympy.Expr], names: list[str]) -> bool:
+    """Whether something drives these variables away from a state of all zeros."""
     state = [*map(sympy.Symbol, rates), *(node for rate in rates.values() for node in nodes(rate, forms.diff))]
     try:
-        at_origin = [rate.xreplace(dict.fromkeys(state, sympy.Integer(0))) for rate in rates.values()]
+        at_origin = [rates[name].xreplace(dict.fromkeys(state, sympy.Integer(0))) for name in names]
     except TypeError:
         return False
     return any(rate != 0 for rate in at_origin) and not any(

@@ -114,7 +114,8 @@ class Values:
 
     def by_description(self, name: str, near: float) -> list[Value]:
         """Numbers with no symbol, for the very thing that the prose calls this symbol and no other."""
-        called = _content_words(self.prose.describe(name, near))
+        usual = self.cues.rules.get("usual_meanings", {}).get(re.sub(r"_\d$", "", name), "")
+        called = _content_words(self.prose.describe(name, near) or usual)
         found = [
             value
             for value in self.all
@@ -122,21 +123,28 @@ class Values:
             if value.claim.claim_type != "result"
             and _name_one_thing(called, _content_words(f"{value.claim.name or ''} of {value.claim.owner or ''}"))
         ]
-        others = (other for other in self.prose.mentions if other != name and not self.of(other)) if found else ()
-        if any(
-            _content_words(self.prose.describe(other, near))[:1] == called[:1]
-            and _name_one_thing(called, _content_words(self.prose.describe(other, near)))
-            for other in others
-        ):
-            return []
+        # "The mass is 2 kg" can't settle both m_1 and m_2, but "both masses are 2 kg" does.
+        found = [
+            v
+            for v in found
+            if self.cues.has("all_alike", self.prose.lead_in(v.position, 50))
+            or not self._has_namesake(name, called, near)
+        ]
         return found if len({float(f"{value.si:.3g}") for value in found}) == 1 else []
+
+    def _has_namesake(self, name: str, called: list[str], near: float) -> bool:
+        others = (other for other in self.prose.mentions if other != name and not self.of(other))
+        return name[-1] in "12" or any(
+            _name_one_thing(called, _content_words(self.prose.describe(o, near))) for o in others
+        )
 
 
 def _content_words(phrase: str) -> list[str]:
     """The head noun first: "length" of both "the string length" and "the length of the string"."""
     head, _, rest = phrase.lower().partition(" of ")
     words = [*reversed(re.findall(r"[^\W\d]+", head)), *re.findall(r"[^\W\d]+", rest)]
-    return [word for word in words if word not in ("the", "a", "an", "its", "our", "s")]
+    singulars = [re.sub(r"(?<=ss)es$|(?<![su])s$", "", word) for word in words]
+    return [word for word in singulars if word not in ("the", "a", "an", "it", "our", "both", "each", "")]
 
 
 def _name_one_thing(first: list[str], second: list[str]) -> bool:

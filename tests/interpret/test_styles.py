@@ -76,3 +76,32 @@ def test_a_spanish_report():
 def test_a_window_that_opens_later_does_not_move_the_start():
     note = interpret(r"It obeys $$\dot{x}=-ax,$$ with $a=1$ and $x(0)=1$. The figure shows $100a<t<200a$.")
     assert note.model.axes[0].start == "0"
+
+
+def test_newtons_law_with_the_links_in_words():
+    note = interpret(r"""The forces are $$F_s=-kx$$ and $$F_d=-bv$$ where $v$ is the velocity. By Newton's second law,
+        $$ma=F_s+F_d$$ where $a$ is the acceleration. We use $m=1$, $k=4$, $b=0.1$, $x_0=1$ and $v_0=0.5$.""")
+    assert laws(note) == {"diff(x, t, t)": "(F_s - b*diff(x, t))/m"}
+    assert note.starts == {"x": 1, "x'": 0.5}
+
+
+def test_a_named_state_vector():
+    note = interpret(r"""Let $\mathbf{u}=(\theta,\omega)^T$. Then
+        $$\frac{d\mathbf{u}}{dt}=\begin{bmatrix}\omega\\-\sin\theta\end{bmatrix}$$ with $\mathbf{u}(0)=(0.5,0)$.""")
+    assert laws(note) == {"diff(theta, t)": "omega", "diff(omega, t)": "-sin(theta)"}
+    assert note.starts == {"theta": 0.5, "omega": 0}
+
+
+def test_a_reproduction_number_is_no_start():
+    note = interpret(r"""$$S'=-\beta SI/N\\ I'=\beta SI/N-\gamma I\\ R'=\gamma I$$ with $N=1000$, $I_0=1$, $S_0=N-I_0$,
+        $\beta=0.3$ and $\gamma=0.1$, so that $R_0=\beta/\gamma=3$.""")
+    assert note.starts == {"S": 999, "I": 1, "R": 0}
+
+
+@pytest.mark.parametrize(("words", "missing"), [("Both masses are 2 kg.", []), ("The mass is 2 kg.", ["m_1", "m_2"])])
+def test_words_settle_two_symbols_only_if_they_say_both(words, missing):
+    assert interpret(r"It obeys $$(m_1+m_2)\dot{v}=-bv,$$ with $b=1$ kg/s. " + words).log.missing == missing
+
+
+def test_a_map_written_with_an_arrow():
+    assert laws(interpret(r"The map $$x\mapsto rx(1-x)$$ is iterated with $r=3.9$.")) == {"x": "r*x*(1 - x)"}

@@ -12,6 +12,8 @@ cues:
   at_rest: [from rest, at rest, '(zero|no|without( any)?|vanishing) initial (angular )?(velocit|speed)', 'without (a )?push',
     initially (stationary|motionless), aus der ruhe, in ruhe, reposo, repouso, 'repos\b', sans vitesse, da ferm, quiete, 静止, покоя]
   at_origin: ['(start|begin|launch|releas)\w* (\w+ )?(at|from) the origin']
+  not_a_start: [reproduct, natural, frequenc, equilibri, ambient, resonan, fixed point, 'rest (length|position)', eigen, steady]
+  all_alike: [both, each, equal, identical, 'all\b']
   launch: [launch, thrown, fired, projectile, lanz, lanç, lancé, abwurf]
   # Beside a value credited to others: this paper uses it too.
   adopts_too: ['we (also |too |will |shall )?(adopt|keep|follow|retain|do the same)', 'we (also |too |will |shall )?(use|used|take|choose|chose) (here|too|them|these|those|the same|his|her|their)',
@@ -82,3 +84,5 @@ schemes:
   - {name: Lax-Wendroff, explicit: true, phrases: ['lax.wendroff']}
   - {name: split step, explicit: false, phrases: ['split.(step|operator)']}
   - {name: forward Euler, explicit: true, phrases: ["(forward |explicit )?euler('s|’s)?( forward| explicit)? (method|scheme|algorithm|step)", (forward|explicit) euler, 'ftcs\b', 'explicit (finite.difference )?(scheme|method)']}
+# What these symbols are taken to be called, where a paper gives a number in words and never describes the symbol.
+usual_meanings: {m: mass, l: length, g: acceleration of gravity}
