@@ -83,10 +83,11 @@ class Preset(Record):
 class Annotation(Record):
     """Something drawn besides the data.
 
-    `arm`: the target is an angle, drawn as an arm as long as the parameter `size`. `path`: the targets are the
-    coordinates of one point. `boundary`: the text labels one `side` of the target axis. `dimension`: the target axis
-    is as long as the parameter `size`. `orbital`: the target is a `radial` function, or a `reduced` one (r times that),
-    with the angular momentum `size`.
+    `arm`: the target is an angle, drawn as a `hanging` or `upright` arm as long as the parameter `size`.
+    `path`: the targets are the coordinates of one point.
+    `boundary`: the text labels one `side` of the target axis.
+    `dimension`: the target axis is as long as the parameter `size`.
+    `orbital`: the target is a `radial` function, or a `reduced` one (r times that), with angular momentum `size`.
     """
 
     id: str

@@ -28,7 +28,7 @@ def _check(entry: Choice, doubtful: bool) -> Check:
         details["subject"] = entry.subject
         if entry.origin == "default" and entry.subject.endswith(("_start", "_end")):
             details["rule"] = "Rule 7"
-            message += " (Rule 7)"
+            message += "" if "Rule 7" in message else " (Rule 7)"
     if entry.alternatives_considered:
         details["alternatives"] = "; ".join(entry.alternatives_considered)
     if entry.source:

@@ -17,6 +17,7 @@ from .symbols import known_values
 
 MOST_LISTED = 4
 LONGEST_QUOTE = 320
+LONGEST_NAME = 3
 
 
 def narrate(
@@ -33,7 +34,7 @@ def narrate(
     by_id = {claim.id: claim for claim in claims}
     what = words["what"][model.family].format(
         variables=_listed([_described(variable) for variable in model.variables]),
-        axes=_listed([_described(axis) for axis in model.axes]) or "each value",
+        axes=_listed([f"${latex_of(axis)}$" for axis in model.axes]) or "each value",
         equations=_equations(model),
     )
     given = [
@@ -43,7 +44,7 @@ def narrate(
     ]
     results = [_cited(latex_name(claim.symbol or ""), claim) for claim in _results(model, claims)]
     narration = Narration(
-        what=_sentences(what[0].upper() + what[1:], given and words["values"].format(values=_listed(given))),
+        what=_sentences(what, given and words["values"].format(values=_listed(given))),
         why=_sentences(
             (aim := _opening(abstract)) and words["aim"].format(quote=aim),
             results and words["results"].format(results=_listed(results)),
@@ -76,7 +77,8 @@ def _listed(items: Sequence[str]) -> str:
 
 
 def _described(symbol: Named) -> str:
-    return f"{symbol.description} ${latex_of(symbol)}$".strip()
+    is_name = 0 < len(symbol.description.split()) <= LONGEST_NAME
+    return f"${latex_of(symbol)}$" + f" ({symbol.description})" * is_name
 
 
 def _equations(model: Model) -> str:
@@ -86,8 +88,8 @@ def _equations(model: Model) -> str:
     return f"equation{'s' * (len(labels) > 1)} {_listed(labels)}"
 
 
-def _with_unit(latex: str, unit: str) -> str:
-    return f"${latex}$" + ("" if unit == "1" else f"\N{NO-BREAK SPACE}{display(unit)}")
+def _with_unit(latex: str, unit: str | None) -> str:
+    return f"${latex}$" + ("" if unit is None or unit == "1" else f"\N{NO-BREAK SPACE}{display(unit)}")
 
 
 def _cited(latex: str, claim: Claim) -> str:
@@ -119,10 +121,10 @@ def _try_it(model: Model, viz: Viz, words: dict[str, Any]) -> str:
         return ""
     slider = max(sliders, key=interest)
     target = max((slider.min, slider.max), key=lambda end: abs(end - slider.default))
-    drag = words["drag"].format(
+    move = "from-zero" if not slider.default else "to-zero" if not target else "by-factor"
+    drag = words["drag"][move].format(
         slider=f"${slider.latex}$",
-        value=f"${number_latex(slider.default)}$",
-        target=_with_unit(number_latex(target), slider.unit),
+        factor=f"{target / (slider.default or 1):.2g}" if abs(target) < 100 * abs(slider.default) else "many",
         variable=f"${latex_of(model.variables[0])}$",
     )
     return _sentences(drag, len(viz.presets) > 1 and words["presets"].format(count=len(viz.presets)))
@@ -144,7 +146,7 @@ def _caveats(physics: Physics, log: InterpretationLog, sliders: list[Slider], wo
 def _segments(model: Model, simulation: Simulation, words: dict[str, Any]) -> list[Segment]:
     values = known_values(model)
     starts = [
-        f"${start_latex(variable, start.order)}={number_latex(value)}$"
+        _with_unit(f"{start_latex(variable, start.order)}={number_latex(value)}", "1" if start.order else variable.unit)
         for variable in model.variables
         for start in model.starts
         if start.variable == variable.name and (value := evaluate(start.value, values)) is not None

@@ -11,8 +11,10 @@ from ..artifacts.paper import Paper
 from ..artifacts.spec import Annotation, CameraPreset, Slider
 from ..artifacts.verdicts import Check
 from ..maths import forms
-from ..maths.plain import from_text
+from ..maths.calculus import partial
+from ..maths.plain import evaluate, from_text
 from ..maths.validity import written_out
+from ..solvers import Unsupported, first_order
 from .symbols import expressions
 
 _COORDINATE = re.compile(r"(?P<before>.+_)?(?P<letter>[xyzXYZ])(?P<after>_\w+|[0-9]+)?")
@@ -45,7 +47,9 @@ def annotations(model: Model, paper: Paper, rules: dict[str, Any]) -> list[Annot
         found += _arms(model)
     if orbital := central_field(model):
         found.append(orbital)
-    labels = {(b.axis, b.side): rules["boundary_labels"][b.kind] for b in reversed(model.boundaries)}
+    first = [b for b in model.boundaries if b.variable == model.variables[0].name]
+    alone = [b for b in first if b.order == 1 and sum((o.axis, o.side) == (b.axis, b.side) for o in first) == 1]
+    labels = {(b.axis, b.side): rules["boundary_labels"][b.kind] for b in alone}
     for (name, side), text in sorted(labels.items()):
         found.append(Annotation(id=f"boundary-{name}-{side}", kind="boundary", targets=[name], side=side, text=text))
     for axis in model.axes:
@@ -81,9 +85,22 @@ def _arms(model: Model) -> list[Annotation]:
     lengths = [p.name for p in model.parameters if re.fullmatch(r"[lL](_?[0-9])?", p.name)]
     sizes = sorted(lengths) if len(lengths) == len(angles) else [None] * len(angles)
     return [
-        Annotation(id=f"arm-{n}", kind="arm", targets=[angle], size=size)
+        Annotation(id=f"arm-{n}", kind="arm", targets=[angle], size=size, text=_rest(model, angle))
         for n, (angle, size) in enumerate(zip(angles, sizes, strict=True), 1)
     ]
+
+
+def _rest(model: Model, angle: str) -> str:
+    """An angle that runs away from zero, once any shaking is averaged out, is measured from the top."""
+    try:
+        system = first_order(model)
+        rate = system.rates[max(k for k, state in enumerate(system.states) if state.rstrip("'") == angle)]
+    except Unsupported:
+        return "hanging"
+    time = sympy.Symbol(system.axis)
+    steady = rate.xreplace({call: sympy.S.Zero for call in rate.atoms(sympy.sin, sympy.cos) if call.has(time)})
+    at_rest = model.values() | dict.fromkeys([system.axis, *system.states], 0.0)
+    return "upright" if (evaluate(partial(steady, sympy.Symbol(angle)), at_rest) or 0) > 0 else "hanging"
 
 
 def cameras(archetypes: list[Archetype], rules: dict[str, Any]) -> list[CameraPreset]:

@@ -24,18 +24,26 @@ _WHOLE_ORDER = (
 
 
 def make_sliders(model: Model, primitives: list[Primitive], rules: dict[str, Any]) -> list[Slider]:
-    return [*_parameters(model, primitives, rules), *_starts(model, rules), *_limits(model, rules)]
+    """Those that the paper itself varies come first."""
+    varied = {name for scenario in model.scenarios for name in scenario.values}
+    parameters = sorted(_parameters(model, primitives, rules), key=lambda slider: slider.name not in varied)
+    return [*parameters, *_starts(model, rules), *_limits(model, rules)]
 
 
 def make_presets(model: Model, sliders: list[Slider]) -> list[Preset]:
     """The scenarios that the sliders can reach. Half a scenario would misquote the paper, so it is left out."""
     ranges = {slider.name: (slider.min, slider.max) for slider in sliders}
-    return [
+    presets = [
         Preset(name=_typeset(scenario, model), values=scenario.values, figure_id=scenario.figure_id)
         for scenario in model.scenarios
         if scenario.values
         and all(name in ranges and ranges[name][0] <= v <= ranges[name][1] for name, v in scenario.values.items())
     ]
+    defaults = {slider.name: slider.default for slider in sliders}
+    distinct: dict[tuple[float, ...], Preset] = {}
+    for preset in presets:
+        distinct.setdefault(tuple((defaults | preset.values).values()), preset)
+    return list(distinct.values())
 
 
 def _typeset(scenario: Scenario, model: Model) -> str:

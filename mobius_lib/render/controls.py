@@ -58,6 +58,9 @@ def _handy_unit(slider: Slider, parameter: Parameter | None) -> tuple[str, float
     if slider.unit in ("m", "s") and 1e-15 < reach < 0.1:
         thousands = math.ceil(-math.log10(reach / 3) / 3)
         return "munpff"[thousands - 1] + slider.unit, 1000.0**thousands
+    if slider.unit == "s" and slider.default > 2.6e5:
+        unit = "d" if slider.default < 3.1e7 else "a"
+        return unit, 1 / to_si(1, unit)[0]
     return slider.unit, 1
 
 

@@ -13,7 +13,7 @@ from ..maths.notation import expression_latex, latex_of, number_latex, start_lat
 from ..units import display
 
 MOST_EQUATIONS = 80
-MOST_CLAIMS = 60
+MOST_CLAIMS = 20
 ORIGINS: dict[Origin, str] = {
     "paper": "from the paper",
     "standard": "standard constant",
@@ -116,14 +116,20 @@ def claim_latex(claim: Claim) -> str:
     latex = number_latex(claim.value)
     if claim.value_upper is not None:
         latex += rf"\text{{ to }}{number_latex(claim.value_upper)}"
-    if claim.value_uncertainty is not None:
+    if claim.uncertainty_plus is not None and claim.uncertainty_minus is not None:
+        above, below = number_latex(claim.uncertainty_plus), number_latex(abs(claim.uncertainty_minus))
+        latex = f"{{{latex}}}^{{+{above}}}_{{-{below}}}"
+    elif claim.value_uncertainty is not None:
         latex += rf"\pm {number_latex(claim.value_uncertainty)}"
     return f"{latex_name(claim.symbol)}{relation}{latex}" if claim.symbol else latex
 
 
 def listed_claims(claims: list[Claim], cited: list[str], shown: list[Value]) -> list[Claim]:
-    """Those that the narration cites and no value shows, and the first few others, in the paper's order."""
+    """Those that the narration cites and no value shows, and one for each of a few other symbols."""
     taken = {value.claim_id for value in shown}
     rest = [claim for claim in claims if claim.id not in taken]
-    first = {c.id for c in sorted(rest, key=lambda c: (c.claim_type == "cited", c.symbol is None))[:MOST_CLAIMS]}
+    distinct: dict[str, str] = {}
+    for claim in sorted(rest, key=lambda claim: (claim.claim_type == "cited", claim.symbol is None)):
+        distinct.setdefault(claim.symbol or claim.source_quote, claim.id)
+    first = list(distinct.values())[:MOST_CLAIMS]
     return [claim for claim in rest if claim.id in first or claim.id in cited]

@@ -1,5 +1,6 @@
 """The verdicts, the checks and the audit as one referee's report, worst first."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from ..units import display
 from .index import STATUSES
 
 TONES = ("bad", "warn", "good", "quiet")
+REPRODUCED_IN_VIEW = 4
 
 _CHECKS: dict[str, tuple[str, str]] = {
     "fail": ("bad", "Failed"),
@@ -54,7 +56,8 @@ class Finding:
 class Report:
     summary: list[str]
     findings: list[Finding]
-    """Whatever went wrong, and then the results that were reproduced."""
+    """Whatever went wrong, and then the first results that were reproduced."""
+    reproduced: list[Finding]
     passed: list[Finding]
     unchecked: list[Finding]
 
@@ -88,7 +91,7 @@ def write_report(
     for critique in audit.critiques if audit else []:
         tone, label = _CHECKS["fail" if critique.severity == "BLOCKING" else "warn"]
         # The spec repeats the audit's critiques as checks, without the remedy set apart.
-        checks = [finding for finding in checks if critique.error not in finding.text]
+        checks = [finding for finding in checks if critique.error.lower() not in finding.text.lower()]
         checks.append(Finding(tone, label, _topic(critique.category), critique.error, remedy=critique.correction))
     summary = []
     if decision:
@@ -100,9 +103,12 @@ def write_report(
     if review and (changes := [change for r in review.repairs if not r.reverted for change in r.changes]):
         summary.append("It proposes a repair, which was not run: " + " ".join(map(_sentence, changes)))
     shown = [f for f in results if f.tone != "quiet"] + [f for f in checks if f.tone in ("bad", "warn")]
+    shown.sort(key=lambda finding: TONES.index(finding.tone))
+    in_view = sum(finding.tone != "good" for finding in shown) + REPRODUCED_IN_VIEW
     return Report(
         summary=summary,
-        findings=sorted(shown, key=lambda finding: TONES.index(finding.tone)),
+        findings=shown[:in_view],
+        reproduced=shown[in_view:],
         passed=[finding for finding in checks if finding.tone == "good"],
         unchecked=[finding for finding in results + checks if finding.tone == "quiet"],
     )
@@ -113,13 +119,18 @@ def _sentence(text: str) -> str:
     return text if text.endswith((".", "?", "!")) or not text else f"{text}."
 
 
+def _capitalised(text: str) -> str:
+    """Only where it opens with a word, since a symbol's case is part of its name."""
+    return re.sub(r"^(the|an?|its|no|one) (?!=)", lambda match: match[0].capitalize(), text)
+
+
 def _topic(kind: str) -> str:
     return _TOPICS.get(kind, kind.replace("-", " ").capitalize())
 
 
 def _check(check: Check) -> Finding:
     tone, label = _CHECKS[check.status]
-    return Finding(tone, label, _topic(check.type), check.message)
+    return Finding(tone, label, _topic(check.type), _capitalised(check.message))
 
 
 def _result(verdict: ClaimVerdict, claim: Claim | None) -> Finding:
@@ -130,12 +141,12 @@ def _result(verdict: ClaimVerdict, claim: Claim | None) -> Finding:
         text += f", and its equations give {verdict.simulated:.5g}{unit}"
         if verdict.tolerance is not None:
             text += f" (tolerance {verdict.tolerance:.2g})"
-    # With both numbers shown, a reason adds something only where they disagree or are absent.
-    reason = "" if verdict.verdict == "reproduced" else _sentence(verdict.reason)
+    # The reason's first sentence repeats the two numbers.
+    reason = _sentence(verdict.reason.partition(". ")[2] if verdict.simulated is not None else verdict.reason)
     return Finding(
         tone,
         label,
-        verdict.what or "Reported result",
+        _capitalised(verdict.what.rstrip(",")) or "Reported result",
         f"{text}.",
         remedy=reason,
         quote=claim.source_quote if claim else "",

@@ -14,8 +14,11 @@ from ..artifacts.spec import Slider
 from ..runner import Request, read_npz, run_simulator
 
 SWEPT_SLIDERS = 4
-STOPS = 7
+SWEEP_RUNS = 20
+MOST_STOPS = 9
 SWEEP_POINTS = 2000
+CURVE_SHARE = 5
+"""A curve keeps this many times fewer points than a field."""
 LONGEST_CURVE = 4000
 
 
@@ -30,7 +33,7 @@ class Saved:
         kept: dict[str, Any] = {}
         for name, axes in sorted(dims.items(), key=lambda item: -len(item[1])):
             shape = np.shape(self.arrays[name])
-            most = most_points if len(axes) > 1 else min(most_points, LONGEST_CURVE)
+            most = most_points if len(axes) > 1 else min(most_points // CURVE_SHARE, LONGEST_CURVE)
             for axis, size, count in zip(axes, shape, _thinned(shape, most), strict=False):
                 kept.setdefault(axis, np.unique(np.linspace(0, size - 1, count).round().astype(int)))
         arrays = {axis: _pack(self.arrays[axis][at] if axis in self.arrays else at) for axis, at in kept.items()}
@@ -73,7 +76,8 @@ def sweep(
     source: bytes, sliders: list[Slider], overrides: Mapping[str, float], settings: Mapping[str, Any]
 ) -> tuple[dict[str, list[dict[str, Any]]], bool]:
     """By slider, the results along it with the others at rest; and whether the machine let every run finish."""
-    stops = [(slider, value) for slider in sliders[:SWEPT_SLIDERS] for value in _stops(slider)]
+    swept = sliders[:SWEPT_SLIDERS]
+    stops = [(slider, value) for slider in swept for value in _stops(slider, min(SWEEP_RUNS // len(swept), MOST_STOPS))]
     if not stops:
         return {}, True
     outcomes = run_simulator(source, [Request({**overrides, s.name: value}, dict(settings)) for s, value in stops])
@@ -85,7 +89,7 @@ def sweep(
     return sweeps, not any(outcome.hit_limit for outcome in outcomes)
 
 
-def _stops(slider: Slider) -> list[float]:
-    steps = np.round(np.linspace(slider.min, slider.max, STOPS) / slider.step) * slider.step
+def _stops(slider: Slider, count: int) -> list[float]:
+    steps = np.round(np.linspace(slider.min, slider.max, count) / slider.step) * slider.step
     stops = {min(max(rounded(float(value)), slider.min), slider.max) for value in steps}
     return sorted(value for value in stops if abs(value - slider.default) > slider.step / 2)

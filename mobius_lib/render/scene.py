@@ -8,7 +8,9 @@ from ..artifacts.model import Model, Named
 from ..artifacts.review import Review
 from ..artifacts.spec import SimSpec
 from ..artifacts.verdicts import Status
+from ..maths import forms
 from ..maths.notation import expression_latex, latex_of
+from ..maths.plain import from_text
 from .controls import Control, blank_control, shown_unit, slider_control
 from .inferred import units_of
 from .kernel import NotLive, compile_kernel
@@ -72,6 +74,7 @@ def make_scene(
         "axes": [_labels(a.name, latex_of(a), units.get(a.name)) | {"role": a.role} for a in model.axes],
         "series": _series(model, saved, viz.palette_map, units),
         "eigenvalue": model.eigenvalue,
+        "coefficients": sorted({name for law in model.laws for name in forms.names(from_text(law.rhs))}),
         "controls": [asdict(control) | {"label": plot_label(control.latex)} for control in controls],
         "constants": model.values(),
         "presets": [preset.values for preset in viz.presets],

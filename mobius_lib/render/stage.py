@@ -117,7 +117,8 @@ def _typesetter(model: Model | None, spec: SimSpec | None) -> Typesetter:
         return Typesetter()
     palette = spec.viz.palette_map
     colours = {latex_of(s): palette[s.name] for s in (*model.variables, *model.parameters) if s.name in palette}
-    return Typesetter(colours, [latex_of(axis) for axis in model.axes])
+    symbols = (*model.axes, *model.variables, *model.parameters, *model.definitions)
+    return Typesetter(colours, [latex_of(axis) for axis in model.axes], {s.name: latex_of(s) for s in symbols})
 
 
 def _next_command(command: Command, status: Status) -> str:

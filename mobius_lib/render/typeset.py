@@ -83,8 +83,14 @@ def plain_text(text: str) -> str:
 class Typesetter:
     """Sets maths and prose, giving each of a model's symbols its colour."""
 
-    def __init__(self, colours: Mapping[str, str] | None = None, axes: Iterable[str] = ()) -> None:
-        """`colours` is by a symbol's LaTeX. A subscript of `axes` alone, as in u_xx, leaves a symbol itself."""
+    def __init__(
+        self, colours: Mapping[str, str] | None = None, axes: Iterable[str] = (), names: Mapping[str, str] | None = None
+    ) -> None:
+        """`colours` is by a symbol's LaTeX. A subscript of `axes` alone, as in u_xx, leaves a symbol itself.
+
+        `names` gives the LaTeX of the plain names that messages use.
+        """
+        self._names = names or {}
         trees = ((_tree(latex), colour) for latex, colour in (colours or {}).items())
         self._colours = {_flat(tree): colour for tree, colour in trees if tree is not None}
         self._axes = {plain_text(f"${latex}$") for latex in axes}
@@ -105,6 +111,14 @@ class Typesetter:
                 parts = _CITATION.split(piece)
                 pieces += [cited.get(part, Markup()) if k % 2 else escape(part) for k, part in enumerate(parts)]
         return Markup("").join(pieces)
+
+    def message(self, text: str) -> Markup:
+        """One of Mobius's own sentences, with names such as `omega_0` as the paper sets them, unless it has a flag."""
+
+        def symbol(match: re.Match[str]) -> str:
+            return f"${self._names[match[0]]}$" if len(match[0]) > 1 and match[0] in self._names else match[0]
+
+        return self.prose(text if "$" in text or "--" in text else re.sub(r"\w+", symbol, text))
 
     def _row(self, latex: str, display: bool, coloured: bool) -> Markup:
         tree = _tree(latex if r"\begin" in latex else re.sub(r"(?<!\\)&", "", latex))
@@ -154,9 +168,11 @@ class Typesetter:
     def _element(self, node: Element, coloured: bool, form: str | None = None) -> str:
         tag = node.tag if _TAGS.fullmatch(node.tag) else "mrow"
         kept = {k: v for k, v in sorted(node.attrib.items()) if _ATTRIBUTES.fullmatch(k) and _PLAIN_VALUE.fullmatch(v)}
+        if tag == "msup" and len(node) == 2 and not _flat(node[1]).strip("′″‴"):
+            tag = "mrow"  # A font's prime is raised already.
         if form:
             kept["form"] = form
-        if tag == "mo" and _text(node) in ("|", "/"):
+        if tag == "mo" and _text(node) in ("|", "/", "′", "″", "‴"):
             kept |= {"lspace": "0", "rspace": "0"}
         if tag == "mover" and len(node) == 2 and _flat(node[1]) in _COMBINING:
             kept["accent"] = "true"
@@ -167,8 +183,11 @@ class Typesetter:
 
     def _colour(self, node: Element) -> str | None:
         if node.tag == "msubsup" and len(node) == 3:
-            return self._colours.get(_flat(node[0]) + _script(_flat(node[1]), "sub", tagged=False))
-        return self._colours.get(_flat(node)) if node.tag in ("mi", "msub", "mover", "msup") else None
+            key = _flat(node[0]) + _script(_flat(node[1]), "sub", tagged=False)
+        else:
+            key = _flat(node) if node.tag in ("mi", "msub", "mover", "msup") else ""
+        # A symbol keeps its colour under the dots of a derivative.
+        return self._colours.get(key) or self._colours.get(re.sub("[\u0307\u0308]", "", key))
 
 
 def _terms(children: list[Element]) -> list[list[Element]]:

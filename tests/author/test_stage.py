@@ -145,6 +145,14 @@ def test_an_arm_is_drawn_only_where_the_paper_speaks_of_one():
     assert (arm.kind, arm.targets, arm.size) == ("arm", ["theta"], "L")
 
 
+@pytest.mark.parametrize(("gravity", "rest"), [("-g", "hanging"), ("g", "upright")])
+def test_an_arm_stands_up_where_its_equation_says_so(gravity, rest):
+    model = ode(
+        {"diff(theta, t, t)": f"({gravity} + 50*cos(9*t))*sin(theta)"}, {"theta": 0.1, "theta'": 0}, 1, {"g": 1}
+    )
+    assert authored(model, paper=paper_of("A shaken pendulum")).viz.annotations[0].text == rest
+
+
 def test_narration_cites_the_claims_that_it_uses():
     model = pendulum()
     model.parameters[1].source = Source(page=2, claim_id="c-1")

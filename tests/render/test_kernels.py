@@ -100,6 +100,11 @@ def leaving_pulse():
     return field(laws, starts, 2, [(0, 2)], edges("u", "x", "open"), {"c": 1})
 
 
+def absorbed_wave():
+    laws, starts = {"diff(u, t, t)": "c^2*diff(u, x, x)"}, {"u": "exp(-2*(x - 4)^2)", "u'": 0}
+    return field(laws, starts, 8, [(0, 10)], edges("u", "x", "absorbing"), {"c": 2})
+
+
 CASES = [
     (MODELS["pendulum"], {"L": 0.4, "theta(0)": 2.5, "t_end": 6}, 2e-3),
     (MODELS["spiking_neuron"], {"I": 3}, 2e-3),
@@ -119,9 +124,10 @@ CASES = [
     (standard_map, {"K": 0.6}, 1e-9),
     (cooled_rod, {"q": 2}, 5e-3),
     pytest.param(dry_friction, {"f": 0.15}, 5e-3, marks=pytest.mark.slow),
+    pytest.param(absorbed_wave, {"c": 3}, 1e-2, marks=pytest.mark.slow),
     pytest.param(leaving_pulse, {"c": 0.8}, 1e-2, marks=pytest.mark.slow),
     pytest.param(MODELS["soliton"], {"c": 2}, 1e-2, marks=pytest.mark.slow),
-    pytest.param(MODELS["tunnelling"], {"k_0": 1.2}, 3e-2, marks=pytest.mark.slow),
+    pytest.param(MODELS["tunnelling"], {"k_0": 1.2}, 2e-2, marks=pytest.mark.slow),
 ]
 
 

@@ -10,10 +10,13 @@ from ...artifacts.model import Model
 from ...artifacts.review import Validity
 from ...artifacts.spec import Simulation
 from ...maths import forms
+from ...maths.calculus import partial
+from ...maths.notation import latex_of
 from ...maths.plain import ExpressionError, from_text
 from ...maths.validity import breached
 from ...solvers import System, Unsupported, first_order
 from ...solvers.system import derivatives_in
+from ..typeset import plain_text
 from .emitter import NotLive
 from .source import Source, part_names
 
@@ -40,6 +43,7 @@ def compile_kernel(model: Model, simulation: Simulation, ranges: Sequence[Validi
     shared = {
         "inputs": [parameter.name for parameter in model.parameters],
         "axes": [axis.name for axis in model.axes],
+        "labels": [plain_text(f"${latex_of(axis)}$") for axis in model.axes],
         "overrides": simulation.overrides,
         "seed": simulation.rng_seed,
         "ranges": _ranges(model, source, ranges) if plan["stepper"] in ("ode", "formula") else [],
@@ -201,12 +205,27 @@ def _edges(model: Model, source: Source, system: System, width: int) -> Plan:
             given = [b for b in model.boundaries if (b.variable, b.side) == (state.rstrip("'"), side)]
             if len(given) > 1 or any(b.order > 1 for b in given):
                 raise NotLive("an end has a condition of high order")
-            kinds += [given[0].kind if given else "neumann"] * width
-            values.append(given[0].value if given and not state.endswith("'") else "0")
+            kind = given[0].kind if given else "neumann"
+            value = source.read(given[0].value if given and not state.endswith("'") else "0")
+            if kind in ("open", "absorbing") and (slope := _outgoing_slope(model, system, state)) is not None:
+                kind, value = "neumann", slope if side == "start" else -slope
+            kinds += [kind] * width
+            values.append(value)
             weights += [given[0].weight if given else "0"] * width
     source.write("edgeValues", values, [width] * len(values))
     source.write("edgeWeights", weights)
     return {"edges": kinds}
+
+
+def _outgoing_slope(model: Model, system: System, state: str) -> sympy.Expr | None:
+    """u_t/c, which is u_x in a wave that travels towards the start. None unless this is a wave equation."""
+    name, x = state.rstrip("'"), sympy.Symbol(model.axes[1].name)
+    if f"{name}'" not in system.states:
+        return None
+    stiffness = partial(system.rates[system.states.index(f"{name}'")], forms.diff(sympy.Symbol(name), x, x))
+    if stiffness == 0 or derivatives_in(stiffness) or stiffness.has(*JUMPS):
+        return None
+    return sympy.Symbol(f"{name}'") / sympy.sqrt(stiffness) if state == name else sympy.S.Zero
 
 
 def _lattice(model: Model, source: Source) -> Plan:

@@ -6,28 +6,31 @@ nonlinear_cues: [lyapunov exponent, period doubling, period-doubling, strange at
 
 narration:
   what:
-    closed-form: "{variables}, from {equations}, as {axes} varies."
-    ode: "{variables}, integrated along {axes} from {equations}."
-    map: "{variables}, iterated from {equations}, one step for each {axes}."
+    closed-form: "The values of {variables} over {axes}, from {equations}."
+    ode: "The course of {variables} along {axes}, integrated from {equations}."
+    map: "The sequence of {variables} at each step {axes}, iterated from {equations}."
     sde: "Many paths of {variables}, each following {equations} with its own noise."
     bvp: "The profile of {variables} along {axes} that satisfies {equations} and the conditions at both ends."
     eigen: "The lowest modes {variables} of {equations}, with their eigenvalues."
     pde: "The field {variables} over {axes}, solved from {equations}."
     lattice: "A lattice with the energy of {equations}, sampled one site at a time at each {axes}."
     rays: "Rays of light, traced by {equations}."
-    flow: "The flow that {equations} give, over {axes}."
+    flow: "The flow over {axes}, solved from {equations}."
   values: "The paper sets {values}."
   regime:
     linear: ""
-    weakly-nonlinear: "The equations are weakly nonlinear, so larger motions drift slowly from the linear ones."
-    strongly-nonlinear: "The equations are nonlinear, so a change of scale can change the kind of behaviour."
+    weakly-nonlinear: ""
+    strongly-nonlinear: ""
     stochastic: "The model is random: one run is a sample, and only averages can be compared with the paper."
     quantum-coherent: "The unknown is a quantum amplitude, and its squared magnitude is a probability density."
   aim: "In the paper’s words: “{quote}”"
   results: "The paper reports {results}."
-  drag: "Drag {slider} from {value} towards {target}, and watch {variable}."
+  drag:
+    by-factor: "Drag {slider} to {factor} times its value, and watch {variable}."
+    from-zero: "Drag {slider} away from zero, and watch {variable}."
+    to-zero: "Drag {slider} to zero, and watch {variable}."
   presets: "The presets are the {count} cases that the paper gives."
-  start: "Starts from {starts}."
+  start: "It starts from {starts}."
   caveats:
     approximations: "The model holds only as far as what the paper assumes: {tags}."
     narrowed: "The range of {sliders} is cut short, at a limit of the model ({tag})."
@@ -36,7 +39,7 @@ narration:
 
 boundary_labels:
   dirichlet: fixed
-  neumann: slope set
+  neumann: fixed slope
   robin: mixed
   periodic: periodic
   open: open

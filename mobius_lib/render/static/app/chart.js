@@ -1,19 +1,15 @@
 // A Plotly chart for what changes with the sliders, under a canvas for what moves with the clock.
-import { ELECTRON_VOLT, element, isAtomicEnergy, powerOfTen, prefixFor } from "./dom.js";
+import { element } from "./dom.js";
+import { handyUnit } from "./numbers.js";
 import { addPane, Sketch } from "./sketch.js";
 import { blend, shade, typeface } from "./theme.js";
 
 const PLOTLY_CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset" };
 
-/** A power of a thousand that keeps the ticks short, and the title that goes with it. */
+/** The factor that keeps an axis's ticks short, and the title that goes with it. */
 function scaling({ label, unit, range, log }) {
-  const size = Math.max(...range.map(Math.abs));
-  if (isAtomicEnergy(size, unit)) return { factor: 1 / ELECTRON_VOLT, title: `${label} (eV)` };
-  const exponent = log || !size || (size >= 0.03 && size < 2e4) ? 0 : 3 * Math.floor(Math.log10(size) / 3);
-  const prefix = prefixFor(unit, exponent);
-  const escaped = (unit ?? "").replaceAll("<", "&lt;");
-  const shown = prefix ? prefix + unit : [exponent && powerOfTen(exponent), escaped].filter(Boolean).join(" ");
-  return { factor: 10 ** -exponent, title: shown ? `${label} (${shown})` : label };
+  const handy = handyUnit(log ? 1 : Math.max(...range.map(Math.abs)), unit);
+  return { factor: handy.factor, title: handy.unit ? `${label} (${handy.unit.replaceAll("<", "&lt;")})` : label };
 }
 
 function axisLayout(axis, { factor, title }) {
@@ -93,7 +89,7 @@ export class Chart {
   /** An axis is `{ label, unit, range }`, and may be `log`, `plain` (no grid) or `bare` (no ticks or title). */
   draw(traces, xAxis, yAxis, { sameScale = false, wide = traces[0]?.type === "heatmap" } = {}) {
     const [width, height] = [this.pane.clientWidth, this.pane.clientHeight];
-    const margin = { l: 54, r: wide ? 72 : 12, t: 8, b: xAxis.bare ? 6 : 42, autoexpand: false };
+    const margin = { l: 54, r: wide ? 78 : 12, t: 8, b: xAxis.bare ? 6 : 42, autoexpand: false };
     this.box = { left: margin.l, top: margin.t, right: width - margin.r, bottom: height - margin.b };
     const inner = [this.box.right - this.box.left, this.box.bottom - this.box.top];
     const [x, y] = sameScale ? squared(xAxis, yAxis, ...inner) : [xAxis, yAxis];

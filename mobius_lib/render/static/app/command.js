@@ -1,4 +1,4 @@
-import { typeNumber } from "./dom.js";
+import { typeNumber } from "./numbers.js";
 
 function quoteWord(word) {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`;

@@ -1,4 +1,5 @@
-import { byId, press, typeNumber } from "./dom.js";
+import { byId, press } from "./dom.js";
+import { typeNumber } from "./numbers.js";
 
 export function clamped(control, value) {
   if (control.default === null) return value;

@@ -1,5 +1,5 @@
 // Where results come from: the kernel in a worker, or runs that were saved.
-import { showNumber } from "./dom.js";
+import { showNumber } from "./numbers.js";
 import { completed, extent, unpack, valueAt } from "./result.js";
 
 const FIELD_TOLERANCE = 0.01;

@@ -3,10 +3,11 @@ import { readAddress, writeAddress } from "./address.js";
 import { clearCharts } from "./chart.js";
 import { commandFor } from "./command.js";
 import { bindControls } from "./controls.js";
-import { byId, showQuantity, tabs } from "./dom.js";
+import { byId, tabs } from "./dom.js";
 import { startEngine } from "./engine.js";
+import { showQuantity } from "./numbers.js";
 import { makePlayer } from "./player.js";
-import { axisNamed, locate } from "./result.js";
+import { axisNamed, largest, locate } from "./result.js";
 import { cloudView } from "./views/cloud.js";
 import { fieldView } from "./views/field.js";
 import { graphView } from "./views/graph.js";
@@ -39,7 +40,7 @@ function momentOf({ scene, result, camera }, along, position) {
   const share = first + position * (last - first);
   const step = Math.min(Math.floor(share * points.length), points.length - 1);
   const value = axis.role === "index" ? points[step] : points[0] + share * (points.at(-1) - points[0]);
-  const reading = `${axis.text} = ${showQuantity(value, axis.unit, axis.role === "index" ? 6 : 3)}`;
+  const reading = `${axis.text} = ${showQuantity(value, axis.unit, axis.role === "index" ? 6 : 3, largest(points))}`;
   const clock = scene.eigenvalue ? `Mode ${step + 1} of ${points.length}` : reading;
   return { position, value, index: locate(points, value), clock };
 }

@@ -80,8 +80,10 @@ export function makeIntegrator({ rates, y, span, pair, tolerance, band, groups, 
   return state;
 }
 
-export function stopNote(name, { stop, t }) {
-  const where = `${name} = ${Number(t.toPrecision(4))}`;
+export function stopNote({ labels }, { stop, t }) {
+  const where = `${labels[0]} = ${Number(t.toPrecision(4))}`;
   if (stop === "budget") return `The page stopped at ${where}, to stay quick. The command below runs to the end.`;
-  return stop === "singular" ? `At ${where} the solution leaves the range in which the equations have a value.` : "";
+  return stop === "singular"
+    ? `At ${where} the solution reaches the edge of the range in which the equations have a value.`
+    : "";
 }

@@ -35,7 +35,7 @@ export function solveOde(problem) {
   }
   record(plan.axes[0], times);
   table.record(plan.axes);
-  result.note = stopNote(plan.axes[0], run) || result.note;
+  result.note = stopNote(plan, run) || result.note;
   return result;
 }
 

@@ -74,9 +74,10 @@ function makeStencils({ kernel, plan, p, a, spans, evaluate }, grid) {
 
   function pad(side) {
     a[1] = spans[1][side];
+    const [way, edge] = side ? [1, size + GHOSTS - 1] : [-1, GHOSTS];
+    for (const [state, field] of padded.entries()) local[state] = 1.5 * field[edge] - 0.5 * field[edge - way];
     kernel.edgeValues(p, a, local, values);
     kernel.edgeWeights(p, a, local, robin);
-    const [way, edge] = side ? [1, size + GHOSTS - 1] : [-1, GHOSTS];
     padded.forEach((field, state) => {
       const k = side * count + state;
       for (let n = 0; n < GHOSTS; n++) {
@@ -153,6 +154,6 @@ export function solvePde(problem, { refine = 1 }) {
   record(plan.axes[0], times);
   record(plan.axes[1], grid.x.slice(...grid.shown));
   table.record(plan.axes);
-  result.note = stopNote(plan.axes[0], run);
+  result.note = stopNote(plan, run);
   return result;
 }

@@ -1,9 +1,10 @@
 // field-2d: a profile, a profile that evolves, a ladder of modes, or a field over a plane.
+import { evenly } from "../../worker/problem.js";
 import { Chart, curve, heatmap } from "../chart.js";
-import { showNumber, showQuantity } from "../dom.js";
+import { showNumber, showQuantity } from "../numbers.js";
 import { axisNamed, between, extent, largest, locate, padded, seriesIn, slice } from "../result.js";
 import { shade } from "../theme.js";
-import { addRow, annotationsOf, chooseSeries, currentValue } from "./parts.js";
+import { addRow, annotationsOf, chooseSeries, currentValue, NARROW } from "./parts.js";
 import { magnitudeOf, planeView } from "./plane.js";
 
 const HEATMAP_COLUMNS = 320;
@@ -45,10 +46,11 @@ function drawProfile(sketch, toPixels, places, values, colour) {
   sketch.line(points, shade(colour), 2.2);
 }
 
-/** A definition that is fixed in space, such as a potential, as a grey shape with no scale of its own. */
-function backdrop({ result }, all, series, axis) {
+/** A coefficient that is fixed in space, such as a potential, as a grey shape with no scale of its own. */
+function backdrop({ scene, result }, all, series, axis) {
   const found = all.find(({ kind, name, dims }) => {
-    if (kind !== "derived" || name === series.name || dims.at(-1) !== axis.name) return false;
+    if (kind !== "derived" || !scene.coefficients.includes(name) || name === series.name || dims.at(-1) !== axis.name)
+      return false;
     const [values, count] = [result.arrays[name], result.arrays[axis.name].length];
     return largest(values) > 0 && values.every((value, k) => value === values[k % count]);
   });
@@ -87,12 +89,18 @@ function profileView(root, stage, series) {
     const range = headroom(extent(values, baseline?.arrays[series.name]));
     chart.draw(traces.filter(Boolean), { ...x, bare: true }, { ...series, range });
     chart.overlay((sketch, _, box) => annotate(sketch, stage, axis, box));
-    const even = places.map((_, k) => places[0] + (k * (places.at(-1) - places[0])) / (places.length - 1));
+    const even = evenly(x.range, 2 * HEATMAP_COLUMNS);
     const row = even.map((place) => between(values, locate(places, place)));
     const band = { ...heatmap(even, [0, 1], [row, row], series, extent(values)), showscale: false };
     strip.draw([band], { ...x, plain: true }, { range: [0, 1], bare: true, plain: true }, { wide: false });
   }
   return { draw, frame() {} };
+}
+
+/** A field between two of its frames. */
+function profileAt(result, name, index) {
+  const [early, late] = [Math.floor(index), Math.ceil(index)].map((n) => slice(result, name, n));
+  return early.map((first, k) => first + (index % 1) * (late[k] - first));
 }
 
 function evolvingView(root, stage, series, all) {
@@ -108,25 +116,18 @@ function evolvingView(root, stage, series, all) {
     const start = curve(places, slice(result, series.name, 0), "soft", { alpha: 0.5, width: 1, dash: "dot" });
     const y = { ...series, range: headroom(extent(range, baseline?.arrays[series.name])) };
     chart.draw([start], { ...x, bare: true }, y, { wide: true });
-    const columns = Float64Array.from(
-      { length: HEATMAP_COLUMNS },
-      (_, k) => x.range[0] + (k * (x.range[1] - x.range[0])) / (HEATMAP_COLUMNS - 1),
-    );
+    const [columns, moments] = [evenly(x.range, HEATMAP_COLUMNS), evenly(extent(times), times.length)];
     const indices = columns.map((place) => locate(places, place));
-    const rows = Array.from(times, (_, n) => {
-      const row = slice(result, series.name, n);
+    const rows = Array.from(moments, (moment) => {
+      const row = profileAt(result, series.name, locate(times, moment));
       return indices.map((index) => between(row, index));
     });
-    history.draw(
-      [heatmap(columns, times, rows, series, range)],
-      { ...x, plain: true },
-      { ...time, range: extent(times), plain: true },
-    );
+    const t = { ...time, range: extent(times), plain: true };
+    history.draw([heatmap(columns, moments, rows, series, range)], { ...x, plain: true }, t);
     behind = backdrop(stage, all, series, axis);
   }
   function frame({ value, index }) {
-    const [early, late] = [Math.floor(index), Math.ceil(index)].map((n) => slice(stage.result, series.name, n));
-    const values = early.map((first, k) => first + (index % 1) * (late[k] - first));
+    const values = profileAt(stage.result, series.name, index);
     chart.overlay((sketch, toPixels, box) => {
       behind(sketch, toPixels, box);
       drawProfile(sketch, toPixels, stage.result.arrays[axis.name], values, series.colour);
@@ -143,7 +144,7 @@ function evolvingView(root, stage, series, all) {
 /** The eigenvalues as rungs, with the mode on show picked out. */
 export function ladderPanel(parent, stage, colour) {
   const series = seriesIn(stage.scene, stage.result).find(({ name }) => name === stage.scene.eigenvalue);
-  const chart = new Chart(parent, "The eigenvalues", 0.42);
+  const chart = new Chart(parent, "The eigenvalues", parent.clientWidth < NARROW ? 0.7 : 0.42);
   const rungs = (result, ends, paint, options) => {
     const levels = [...result.arrays[series.name]];
     return curve(
@@ -187,26 +188,40 @@ export function ladderPanel(parent, stage, colour) {
   return { draw, frame };
 }
 
+/** The part of the axis on which a mode lives, with room around it. */
+function supportOf(places, values) {
+  const peak = largest(values);
+  const [low, high] = padded(extent(places.filter((_, k) => Math.abs(values[k]) > 0.005 * peak)), 0.25);
+  return [Math.max(low, places[0]), Math.min(high, places.at(-1))];
+}
+
 function modesView(root, stage, series, all) {
   const axis = axisNamed(stage.scene, series.dims[1]);
   const row = addRow(root);
   const chart = new Chart(row, `The mode ${series.text} against ${axis.text}`);
   const ladder = ladderPanel(row, stage, series.colour);
-  let behind = null;
+  let [behind, shownMode] = [null, null];
   function draw() {
-    const { result, baseline } = stage;
-    const reach = largest(result.arrays[series.name]);
-    const x = { ...axis, range: extent(result.arrays[axis.name], baseline?.arrays[axis.name]) };
-    chart.draw([], x, { ...series, range: headroom([-reach, reach]) });
     behind = backdrop(stage, all, series, axis);
+    shownMode = null;
     ladder.draw();
   }
+  function drawAxes(mode) {
+    const results = [stage.result, stage.baseline].filter((result) => result?.arrays[series.dims[0]].length > mode);
+    const modes = results.map((result) => slice(result, series.name, mode));
+    const range = extent(...results.map((result, k) => supportOf(result.arrays[axis.name], modes[k])));
+    const checked = modes[1] ? [curve(results[1].arrays[axis.name], modes[1], "soft", { alpha: 0.4, width: 1.2 })] : [];
+    chart.draw(checked, { ...axis, range }, { ...series, range: headroom([-largest(...modes), largest(...modes)]) });
+    shownMode = mode;
+  }
   function frame(moment) {
+    if (shownMode !== moment.index) drawAxes(moment.index);
     chart.overlay((sketch, toPixels, box) => {
       const places = stage.result.arrays[axis.name];
+      const [left, right] = [places[0], places.at(-1)].map((place) => toPixels(place, 0)[0]);
       behind(sketch, toPixels, box);
       drawProfile(sketch, toPixels, places, slice(stage.result, series.name, moment.index), series.colour);
-      annotate(sketch, stage, axis, { ...box, left: toPixels(places[0], 0)[0], right: toPixels(places.at(-1), 0)[0] });
+      annotate(sketch, stage, axis, { ...box, left, right });
     });
     ladder.frame(moment);
   }

@@ -4,7 +4,7 @@ import { element } from "../dom.js";
 import { axisNamed, between, extent, largest, padded, seriesIn } from "../result.js";
 import { shade } from "../theme.js";
 import { armsPanel, pathPanel, phasePanel } from "./motion.js";
-import { addRow, annotationsOf, chooseSeries, drawCursor, pacing } from "./parts.js";
+import { addRow, annotationsOf, chooseSeries, drawCursor, NARROW, pacing, toggle } from "./parts.js";
 
 const MOST_CHARTS = 3;
 
@@ -15,7 +15,7 @@ function grouped(chosen, { arrays }) {
     const isAlike = ([first]) => {
       const ratio = largest(arrays[series.name]) / largest(arrays[first.name]);
       const isMean = first.name === `${series.name}.one`;
-      return isMean || (first.kind === series.kind && first.unit === series.unit && !(ratio > 25 || ratio < 1 / 25));
+      return isMean || (first.kind === series.kind && first.unit === series.unit && !(ratio > 8 || ratio < 1 / 8));
     };
     const home = groups.find(isAlike) ?? groups[MOST_CHARTS - 1];
     if (home) home.push(series);
@@ -101,17 +101,23 @@ export function graphView(root, stage) {
     offered,
     (variables.length ? variables : offered).slice(0, 6),
   );
-  const key = element("span", legend, { className: "key", textContent: "Grey: the checked values" });
   const hasPhase =
     scene.family === "map" ||
     (scene.family !== "closed-form" && offered.filter(({ kind }) => kind !== "derived").length > 1);
   const picture = annotationsOf(stage, "arm").length ? armsPanel : annotationsOf(stage, "path").length && pathPanel;
   const isPortrait = hasPhase && scene.family !== "sde";
+  const isCramped = isPortrait && root.clientWidth < NARROW;
+  const onlyPortrait = isCramped && toggle(legend, stage, "portrait", "Portrait");
+  const key = element("span", legend, { className: "key", textContent: "Grey: as checked" });
 
-  const top = addRow(root, 1.35, picture ? "row" : "row folds");
-  const panels = picture ? [picture(top, stage, offered)] : [];
-  panels.push(curvesPanel(addRow(picture ? root : top, picture ? 1 : 1.7, "column"), stage, along, chosen));
-  if (isPortrait) panels.push(phasePanel(addRow(top, 1, "column"), stage, offered));
+  const top = addRow(root, 1.35);
+  const panels = [];
+  if (picture && !onlyPortrait) panels.push(picture(top, stage, offered));
+  if (!onlyPortrait) {
+    const column = picture ? addRow(root, 1, "column") : addRow(top, 1.7, "column");
+    panels.push(curvesPanel(column, stage, along, chosen));
+  }
+  if (isPortrait && (onlyPortrait || !isCramped)) panels.push(phasePanel(addRow(top, 1, "column"), stage, offered));
 
   const view = {
     along,

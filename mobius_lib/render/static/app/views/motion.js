@@ -7,17 +7,18 @@ import { shade } from "../theme.js";
 import { annotationsOf, currentValue, recentPoints } from "./parts.js";
 
 export function armsPanel(parent, stage, offered) {
-  const sketch = new Sketch(addPane(parent, 1.15), "Each angle, drawn as a hanging arm");
+  const sketch = new Sketch(addPane(parent, 1.15), "Each angle, drawn as an arm");
   const arms = annotationsOf(stage, "arm").map(({ targets: [name], size }) => ({
     ...offered.find((series) => series.name === name),
     size,
   }));
+  const down = annotationsOf(stage, "arm")[0].text === "upright" ? -1 : 1;
   let [lengths, toPixels] = [[], null];
 
   function joints(...angles) {
     const points = [[0, 0]];
     for (const [k, angle] of angles.entries()) {
-      points.push([points[k][0] + lengths[k] * Math.sin(angle), points[k][1] - lengths[k] * Math.cos(angle)]);
+      points.push([points[k][0] + lengths[k] * Math.sin(angle), points[k][1] - down * lengths[k] * Math.cos(angle)]);
     }
     return points;
   }
@@ -29,7 +30,7 @@ export function armsPanel(parent, stage, offered) {
     const usual = arms.reduce((total, { size }) => total + Math.abs(stage.scene.constants[size] ?? 1), 0);
     const reach = Math.max(...extent(swept.map(([x]) => x)).map(Math.abs), usual / 10);
     const heights = swept.map(([, y]) => y);
-    toPixels = sketch.clear().fit([-reach, reach], extent(heights, [-usual]), 18);
+    toPixels = sketch.clear().fit([-reach, reach], extent(heights, [-down * usual]), 18);
   }
 
   function frame({ index }, trail) {
@@ -42,10 +43,10 @@ export function armsPanel(parent, stage, offered) {
       const [x, y] = points[k];
       const radius = Math.min(64, 0.4 * Math.hypot(points[k + 1][0] - x, points[k + 1][1] - y));
       const angle = Math.atan2(Math.sin(now[k]), Math.cos(now[k]));
-      const onArc = (share, r = radius) => [x + r * Math.sin(share * angle), y + r * Math.cos(share * angle)];
+      const onArc = (share, r = radius) => [x + r * Math.sin(share * angle), y + down * r * Math.cos(share * angle)];
       sketch.fill([points[k], ...Array.from({ length: 21 }, (_, n) => onArc(n / 20))], shade(colour, 0.18));
       sketch.line([points[k], onArc(0, 1.6 * radius)], shade("soft", 0.6), 1, [2, 4]);
-      sketch.text(text, [x - 13 * (Math.sign(angle) || 1), y + 0.8 * radius], shade(colour));
+      sketch.text(text, [x - 13 * (Math.sign(angle) || 1), y + down * 0.8 * radius], shade(colour));
     });
     sketch.line(points, shade("ink", 0.85), 2);
     sketch.dot(points[0], shade("ink"), 4);

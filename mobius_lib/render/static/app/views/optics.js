@@ -1,10 +1,10 @@
 // ray-optics and glass-dispersion: the rays themselves, over the curves of the swept axis.
-import { element, press } from "../dom.js";
+import { element } from "../dom.js";
 import { extent, locate, padded, seriesIn, slice } from "../result.js";
 import { addPane, Sketch } from "../sketch.js";
 import { shade } from "../theme.js";
 import { curvesPanel } from "./graph.js";
-import { addRow } from "./parts.js";
+import { addRow, toggle } from "./parts.js";
 
 const EXAGGERATION = 8;
 /** Hues at wavelengths in nanometres. */
@@ -117,16 +117,10 @@ function colourOfLight(share, [low, high]) {
 
 export function prismView(root, stage) {
   const along = stage.scene.axes[0].name;
-  const widen = element("button", element("div", root, { className: "chips" }), { type: "button" });
+  const chips = element("div", root, { className: "chips" });
+  const isWidened = toggle(chips, stage, "widen", `Exaggerate the spread ${EXAGGERATION} times`);
   const sketch = new Sketch(addPane(root, 2.1), "White light spread into its colours by a prism");
   const curves = curvesBelow(root, stage);
-  widen.textContent = `Exaggerate the spread ${EXAGGERATION} times`;
-  widen.dataset.key = "widen";
-  press(widen, Boolean(stage.choices.widen));
-  widen.onclick = () => {
-    stage.choices.widen = !stage.choices.widen;
-    stage.rebuild();
-  };
 
   function frame({ value, position }) {
     const { arrays } = stage.result;
@@ -135,7 +129,7 @@ export function prismView(root, stage) {
     const heading = ([, , exit, end]) => Math.atan2(end[1] - exit[1], end[0] - exit[0]);
     const middle = heading(rays[rays.length >> 1]);
     const path = (ray) => {
-      const angle = stage.choices.widen ? middle + EXAGGERATION * (heading(ray) - middle) : heading(ray);
+      const angle = isWidened ? middle + EXAGGERATION * (heading(ray) - middle) : heading(ray);
       return [ray[1], ray[2], [ray[2][0] + 6 * Math.cos(angle), ray[2][1] + 6 * Math.sin(angle)]].map((point) =>
         toPixels(...point),
       );

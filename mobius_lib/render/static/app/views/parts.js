@@ -3,6 +3,9 @@ import { element, press } from "../dom.js";
 import { between, cycles } from "../result.js";
 import { shade } from "../theme.js";
 
+/** A view narrower than this, in pixels, is on a phone. */
+export const NARROW = 520;
+
 export function addRow(parent, weight = 1, className = "row") {
   const row = element("div", parent, { className });
   row.style.flexGrow = weight;
@@ -25,6 +28,18 @@ export function chooseSeries(root, stage, key, offered, initial, single = false)
     };
   }
   return { legend, chosen: offered.filter(({ name }) => names.includes(name)) };
+}
+
+/** A chip that switches one of the view's choices. Returns whether it is on. */
+export function toggle(parent, stage, key, label) {
+  const chip = element("button", parent, { type: "button", className: "toggle", textContent: label });
+  chip.dataset.key = key;
+  press(chip, Boolean(stage.choices[key]));
+  chip.onclick = () => {
+    stage.choices[key] = !stage.choices[key];
+    stage.rebuild();
+  };
+  return Boolean(stage.choices[key]);
 }
 
 /** The points of a path from `share` of its length before an index, up to that index. */

@@ -1,5 +1,6 @@
 // schematic: what goes into the equations and what comes out, with the values at this moment.
-import { element, showNumber } from "../dom.js";
+import { element } from "../dom.js";
+import { showNumber } from "../numbers.js";
 import { between } from "../result.js";
 import { currentValue } from "./parts.js";
 
