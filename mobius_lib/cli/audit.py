@@ -1,6 +1,7 @@
 """`mobius audit PLAN.json`: audit a plan, and repair what can be repaired."""
 
 import argparse
+import json
 import sys
 from pathlib import Path
 
@@ -29,7 +30,7 @@ def main(args: argparse.Namespace) -> int:
     kept = [repair.plan for repair in review.repairs if not repair.reverted]
     if args.repaired:
         _write(args.repaired, kept[-1] if kept else review.plan)
-    text = review.to_bytes().decode() if args.json else _report(review)
+    text = json.dumps(review.canonical(), indent=1) if args.json else _report(review)
     print("".join(char if char.isprintable() or char == "\n" else " " for char in text).rstrip())
     return int(review.audits[0].status == "REJECTED")
 

@@ -31,7 +31,8 @@ def read_plan(data: bytes) -> Plan:
             raise MobiusError(f"The file is empty. A plan looks like {_EXAMPLE}.")
         document = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        raise MobiusError(f"It isn't JSON: {error.msg} at line {error.lineno}, column {error.colno}.") from None
+        place = f"{error.msg} at line {error.lineno}, column {error.colno}"
+        raise MobiusError(f"It isn't JSON: {place}. JSON has no comments, fences or trailing commas.") from None
     except UnicodeDecodeError:
         raise MobiusError("It isn't text in UTF-8. Save the plan as JSON in UTF-8.") from None
     except (RecursionError, ValueError):

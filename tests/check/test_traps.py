@@ -119,6 +119,7 @@ IN_THE_RUN = {
 SOUND = {
     "a position after a mass": r"""A mass $m$ sits at $x$, which obeys $$m\ddot{x}=-kx$$
         with $m=1$, $k=4$ and $x(0)=-1$.""",
+    "a coupled map": r"""The map is $$x_{n+1}=1-ax_{n}^{2}+y_{n} \\ y_{n+1}=bx_{n}$$ with $a=1.4$ and $b=0.3$.""",
     "a falling population": r"""The population $N$ changes at $r=-0.3$ per head: $$\dot{N}=rN$$ with $N(0)=5$.""",
     "degrees Celsius": r"""The temperature obeys $$\dot{T}=-k(T-T_{a})$$ with $k=0.1$ s$^{-1}$, $T_{a}=-18$ °C and
         $T(0)=20$ °C.""",

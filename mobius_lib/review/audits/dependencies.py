@@ -12,12 +12,19 @@ _STANDARD = {"e", "i", "g", "c", "G", "h", "hbar", "k_B", "epsilon_0", "mu_0"}
 
 
 def needs(plan: Reading, step: int) -> list[str]:
-    """What must exist before the step. The unknowns of differential equations are solved for together."""
+    """What must exist before the step. The unknowns of differential equations and of maps are solved for together."""
     formulae = [formula for formula in plan.formulae if formula.step == step]
     axes = {str(by) for f in plan.formulae for node in derivatives(f.residual) for by in node.args[1:]}
     used = [name for formula in formulae for name in formula.names]
     used += forms.names(plan.triggers[step]) if step in plan.triggers else []
-    own = {*makes(plan, step), *axes, *plan.plan.span, *(name for name in plan.orders if _is_governed(plan, name))}
+    stepped = [name for f in plan.formulae if f.lhs.func == forms.index for name in forms.names(f.lhs)]
+    own = {
+        *makes(plan, step),
+        *axes,
+        *stepped,
+        *plan.plan.span,
+        *(name for name in plan.orders if _is_governed(plan, name)),
+    }
     return [name for name in dict.fromkeys([*plan.inputs[step], *used]) if name not in own]
 
 
@@ -52,6 +59,8 @@ def _inputs(plan: Reading, step: int, makers: dict[str, int]) -> Iterator[Critiq
             if not _is_taken_as_given(plan, name, step):
                 yield plan.critique("dependency", step, f"{name} is neither given nor made by any step.",
                                     _suggestion(plan, name, makers))  # fmt: skip
+        elif plan.from_paper and name not in plan.definitions:
+            continue
         elif maker in plan.downstream(step):
             error = f"{name} comes from step {maker}, which needs this step's result: the definitions are circular."
             yield plan.critique("dependency", step, error, "Give one of the values, or solve the steps together.")

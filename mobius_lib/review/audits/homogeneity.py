@@ -46,20 +46,22 @@ def _can_be_tested(plan: Reading, formula: Formula) -> bool:
     return not plan.from_paper or any(name in plan.givens or name in plan.definitions for name in formula.names)
 
 
-def _infer(plan: Reading, formulae: list[Formula]) -> Inference:
+def _infer(plan: Reading, formulae: list[Formula], without: str = "") -> Inference:
     known = plan.dimensions if formulae[:1] and formulae[0] in plan.asides else plan.known_dimensions
+    known = {name: dimension for name, dimension in known.items() if name != without}
     return infer_dimensions([(f.lhs, f.rhs) for f in formulae], known, plan.values, loose=True)
 
 
 def _misfit(plan: Reading, formulae: list[Formula], mismatch: Mismatch, count: int) -> Critique:
     formula, term = formulae[mismatch.equation], mismatch.term
+    named = shown(term) if len(shown(term)) < 70 else f"{shown(term)[:60]}..."
     if mismatch.reference is None:
-        error = f"{shown(term)} is in {unit_of(mismatch.excess)}, but as an argument or exponent it must have no unit."
+        error = f"{named} is in {unit_of(mismatch.excess)}, but as an argument or exponent it must have no unit."
     elif mismatch.found is None or mismatch.expected is None:
-        error = (f"The term {shown(term)} doesn't fit beside {shown(mismatch.reference)}: their ratio is in "
+        error = (f"The term {named} doesn't fit beside {shown(mismatch.reference)}: their ratio is in "
                  f"{unit_of(mismatch.excess)}.")  # fmt: skip
     else:
-        error = (f"The term {shown(term)} has the dimension of {unit_of(mismatch.found)}, but "
+        error = (f"The term {named} has the dimension of {unit_of(mismatch.found)}, but "
                  f"{shown(mismatch.reference)} has that of {unit_of(mismatch.expected)}.")  # fmt: skip
     error = error.replace("the dimension of no unit", "no dimension").replace("that of no unit", "none")
     # A term with no constant in it may have a coefficient of 1 whose unit the author didn't print.
@@ -73,7 +75,10 @@ def _misfit(plan: Reading, formulae: list[Formula], mismatch: Mismatch, count: i
             correction = f"{shown(replacement)} would fit. Units can't fix a pure number, so check the derivation."
             return plan.critique("units", formula, error, correction, (mended.lhs, mended.rhs), blocking)
     lack = unit_of(tuple(-power for power in mismatch.excess))
-    return plan.critique("units", formula, error, f"It lacks a factor in {lack}, or a unit is wrong.", None, blocking)
+    suspects = [name for name in plan.givens if name in plan.known_dimensions and name in plan.used][:_MOST_TRIALS]
+    suspects = [name for name in suspects if not _infer(plan, formulae, without=name).mismatches]
+    wrong = f"the unit of {' or '.join(suspects)}" if 0 < len(suspects) < 4 else "a unit"
+    return plan.critique("units", formula, error, f"It lacks a factor in {lack}, or {wrong} is wrong.", None, blocking)
 
 
 def _mends(plan: Reading, formula: Formula, mismatch: Mismatch) -> Iterator[sympy.Expr]:
