@@ -143,7 +143,9 @@ def _longer_span(model: Model, trial: _Trial, base: Run) -> dict[str, float]:
         return {}
     factor, offset = ways[0] if _unit_of(model, name) else ways[-1]
     end, ours = (max(x for curve in trial.plot.curves for x in curve.x) - offset) / factor, base.axes[name].max()
-    return {f"{name}_end": float(f"{end:.4g}")} if 1.02 * ours < end < _LONGEST_EXTENSION * ours else {}
+    # A much longer run is worth its cost only for a curve that is known to be the model's.
+    longest = _LONGEST_EXTENSION if trial.y.names else _LONGEST_EXTENSION / 10
+    return {f"{name}_end": float(f"{end:.4g}")} if 1.02 * ours < end < longest * ours else {}
 
 
 def _fits(trial: _Trial, model: Model, runs: dict[Values, Run]) -> Iterator[tuple[Fit, str, str, Values]]:

@@ -138,14 +138,23 @@ def fit_orbit(curve: Curve, plot: Plot, x: np.ndarray, y: np.ndarray) -> Fit | N
     path = path[np.isfinite(path).all(axis=1)]
     if len(path) < 2:
         return None
+    size = max(np.ptp(drawn, axis=0).max(), _FLATTEST)
+    # Most pairings of variables are far off, and their extents show it at no cost.
+    short = max((path.min(axis=0) - drawn.min(axis=0)).max(), (drawn.max(axis=0) - path.max(axis=0)).max()) / size
+    if short > 0.1:
+        return Fit(float(short), x, y)
     along = np.r_[0, np.minimum(np.hypot(*np.diff(path, axis=0).T), 1).cumsum()]
     if curve.markers and along[-1] > _LONGEST_MARKED_PATH:
         return None
-    steps = np.linspace(0, along[-1], int(min(along[-1] * 500, 200_000)) + 2)
+    steps = np.linspace(0, along[-1], int(min(along[-1] * 500, 40_000)) + 2)
     path = np.column_stack([np.interp(steps, along, column) for column in path.T])
-    gaps = KDTree(path).query(drawn)[0] / max(np.ptp(drawn, axis=0).max(), _FLATTEST)
+    # One point for each small cell of the frame, however often the path goes round.
+    cells = np.unique(np.clip(np.round(path * 500), -50, 550).astype(int) @ [1000, 1] + 50_050)
+    path = (np.column_stack(np.divmod(cells, 1000)) - 50) / 500
+    gaps = KDTree(path).query(drawn[:: len(drawn) // 150 + 1])[0] / size
     # A path that scribbles over the frame comes near anything, so it must also stay near the drawing.
-    shown = path[((path > 0) & (path < 1)).all(axis=1)][::5]
+    shown = path[((path > 0) & (path < 1)).all(axis=1)]
+    shown = shown[:: len(shown) // 150 + 1]
     strays = np.median(KDTree(drawn).query(shown)[0]) if len(shown) else 1.0
     spacing = np.median(np.hypot(*np.diff(drawn, axis=0).T))
     return Fit(float(2 * np.sqrt((gaps**2).mean()) + max(strays - spacing, 0)), x, y)
