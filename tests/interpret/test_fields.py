@@ -139,6 +139,12 @@ def test_a_function_that_is_just_a_number():
     assert sample(found, "u", found.run()["t"][-1], 0) == pytest.approx(0, abs=1e-9)
 
 
+def test_a_start_is_assumed_only_where_the_paper_sets_no_level():
+    bare = interpret(HEAT + r"On $0<x<2$, $u(0,t)=u(2,t)=0$.")
+    assert (bare.log.outcome, bare.model.starts[0].origin) == ("ready", "default")
+    assert interpret(HEAT + r"On $0<x<2$, $u(0,t)=u(2,t)=350$.").log.missing == ["u(x,0)"]
+
+
 def test_spans_from_the_grid():
     found = interpret(HEAT + r"We use 50 points with $\Delta x=0.2$, 100 steps of $\Delta t=0.05$, and $u(x,0)=x$.")
     assert (limits(found), limits(found, "t")) == ((0, 10), (0, 5))

@@ -12,7 +12,7 @@ from ..builder import CONDITIONS, Builder
 from ..shapes import free_names, is_linear, rename
 from .conditions import ZERO, Condition
 from .problem import FORMULA_AT_START, Problem
-from .words import cue, occurrences
+from .words import occurrences
 
 ICE_POINT = sympy.Float(273.15)
 _AMPLITUDES = ("A", "C", "N", "N_cal", "A_0", "C_0", "B")
@@ -191,7 +191,11 @@ class FieldValues:
             builder.by_default(key, "0", "the paper gives no initial rate, so it starts from rest", 0.5)
             return {"value": "0", "origin": "default"}
         # A start that is described and not read must not be replaced by ours.
-        if cue(reading, "initial").search(reading.prose.words) or len(builder.model.variables) > 1:
+        # Nor has a bump of height 1 any meaning beside the paper's own levels.
+        has_levels = builder.model.variables[0].unit or any(
+            c.value not in (None, ZERO) and c.fact for c in self.problem.edges
+        )
+        if has_levels or occurrences(reading, "initial") or len(builder.model.variables) > 1:
             builder.need(key)
             return {"value": "0", "origin": "default"}
         bump = sympy.Integer(1)

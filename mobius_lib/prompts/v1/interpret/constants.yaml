@@ -9,7 +9,7 @@ standard_constants:
   - {symbols: [k], codata: Boltzmann constant, unit: J/K, called: [boltzmann]}
   - {symbols: [e, q, q_e], codata: elementary charge, unit: C, called: [elementary charge, "electron(ic|'s)? charge", charge of (the|an) electron]}
   - {symbols: [m_e], codata: electron mass, unit: kg, called: [electron], topic: [electron]}
-  - {symbols: [m], codata: electron mass, unit: kg, called: ["electron('s)? (rest )?mass", mass of (the|an) electron], topic: ['(for|of) an electron', an electron (in|is|confined|moves|moving)]}
+  - {symbols: [m], codata: electron mass, unit: kg, called: ["electron('s)? (rest )?mass", mass of (the|an) electron], topic: ['(for|of|is) an electron', an electron (in|is|confined|moves|moving)]}
   - {symbols: [m_p], codata: proton mass, unit: kg, called: [proton], topic: [proton]}
   - {symbols: [m_n], codata: neutron mass, unit: kg, called: [neutron], topic: [neutron]}
   - {symbols: [G], codata: Newtonian constant of gravitation, unit: m3/(kg.s2), called: [gravitation, newton], topic: [gravitational constant]}

@@ -32,7 +32,8 @@ fields:
     maintenu, mantenut, 保持, поддержива]
   dirichlet: ['diri?che?let']
   # Kinds that need no word for where they apply.
-  everywhere: [boundary condition, 'boundar(y|ies)\b', 'b\.?c\.?s?\b', periodic, wrap, 'ring\b', torus, 'well\b', box, randbeding,
+  everywhere: ['(diri?che?let|neumann) (condition|data)',
+    boundary condition, 'boundar(y|ies)\b', 'b\.?c\.?s?\b', periodic, wrap, 'ring\b', torus, 'well\b', box, randbeding,
     potentialtopf, pozo, poço, puits, 'condici(ón|ones) de (contorno|frontera)',
     'condiç(ão|ões) de (contorno|fronteira)', 'conditions? aux (limites|bords)', 'condizion[ei] al (contorno|bordo)',
     边界条件, 势阱, граничн]
@@ -56,7 +57,8 @@ fields:
   aside: ['could\b', 'would\b', 'might\b', future, alternativ, 'if\b', 'for (example|instance)', such as, 'not\b',
     instead of, in general]
   zero: ['zero\b', 'null\b', 'cero\b', zéro, 零]
-  initial: [initial, 'start(s|ing)? (from|with|as|at|out)', 'at the (start|beginning)', launch, anfang, anfäng,
+  initial: [at first, '(switched|turned) on', 'before (the )?heating',
+    initial, 'start(s|ing)? (from|with|as|at|out)', 'at the (start|beginning)', launch, anfang, anfäng,
     zu beginn, inicial, inizial, 初始, начальн]
   uniform: [uniform, throughout, everywhere, temperat, concentrat, überall, gleichmäßig, 温度]
   elsewhere: [elsewhere, otherwise, outside, everywhere else, 'sonst\b', außerhalb, en otro caso, fuera, 'fora\b',
@@ -64,7 +66,8 @@ fields:
   infinite: [infinit, unendlich, '无[穷限]']
   barrier: [barri, 'step\b', barrera, barreira, 势垒]
   normalised: ['normali[sz]', normier, 归一]
-  domain: [domain, interval, grid, mesh, 'box\b', solve, simulat, window, gebiet, dominio, domínio, domaine, 区间]
+  domain: ['square\s*$', rectangle, '(on|over|sur|auf)\s*$',
+    domain, interval, grid, mesh, 'box\b', solve, simulat, window, gebiet, dominio, domínio, domaine, 区间]
   picture: [plot, shown, 'fig\b', figure, zoom, inset, barri, region]
   length: [length, 'long\b', width, 'wide\b', 'side\b', size, thickness, radius, länge, 'lang\b', breite, longitud,
     largo, anch, comprimento, largura, longueur, largeur, lunghezza, 长, 宽, длин]
