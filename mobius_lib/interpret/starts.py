@@ -11,7 +11,7 @@ from .shapes import free_names, nodes, start_key
 from .start_hints import hinted_start, is_angle
 from .values import Value
 
-_INITIAL_MARKS = ("0", "o", "i", "init", "ini", "initial", "start", "c")
+_INITIAL_MARKS = ("0", "i", "init", "ini", "initial", "start", "c")
 SMALL_START = "0.1"
 Found = dict[tuple[str, int], Stated | None]
 
@@ -88,7 +88,7 @@ def _values(builder: Builder, variable: Variable, names: list[tuple[str, int]]) 
         spelling
         for name, order in names
         for spelling in _marked_spellings(name, order)
-        if spelling.endswith(("0", "_o")) or reading.is_called(spelling, "start", builder.scope.anchor)
+        if spelling.endswith("0") or reading.is_called(spelling, "start", builder.scope.anchor)
         if spelling not in parameters or reading.is_called(spelling, "start", builder.scope.anchor)
         if not _means_something_else(builder, spelling)
     ]
