@@ -4,6 +4,7 @@ import gc
 import os
 import pickle
 import resource
+import select
 import signal
 import subprocess
 import sys
@@ -113,6 +114,7 @@ def serve() -> None:
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    threading.Thread(target=_end_with_parent, args=(requests.fileno(),), daemon=True).start()
     # Importing sympy and SciPy makes a million objects and no garbage.
     gc.set_threshold(100_000, 20, 20)
     while True:
@@ -130,6 +132,14 @@ def serve() -> None:
         _impose(None)
         pickle.dump((*outcome, _resident_mb()), replies)
         replies.flush()
+
+
+def _end_with_parent(pipe: int) -> None:
+    """However the parent dies, its end of the pipe closes. We then take our own children with us."""
+    watch = select.poll()
+    watch.register(pipe, select.POLLHUP)
+    watch.poll()
+    os.killpg(os.getpid(), signal.SIGKILL)
 
 
 def _impose(bounds: Bounds | None) -> None:

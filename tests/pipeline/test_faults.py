@@ -1,3 +1,4 @@
+import contextlib
 import errno
 import os
 import random
@@ -130,6 +131,17 @@ def test_ctrl_c_stops_a_stage_in_progress(toy):
     assert os.listdir("out") == ["a"]
     (toy.signals / "go").touch()
     assert [paper.computed[:1] for paper in toy.run()] == [(), ("interpret",)]
+
+
+def test_a_worker_does_not_outlive_a_killed_run(toy):
+    psutil = pytest.importorskip("psutil")
+    toy.paper("a.pdf", "a interpret:wait")
+    process = toy.start("run", "papers")
+    worker = psutil.Process(int(wait_for(lambda: list(toy.signals.glob("waiting-*")))[0].name.split("-")[1]))
+    process.kill()
+    process.communicate()
+    with contextlib.suppress(psutil.NoSuchProcess):
+        wait_for(lambda: worker.status() == psutil.STATUS_ZOMBIE)
 
 
 @pytest.mark.parametrize("full", ["store", "out"])
