@@ -43,7 +43,9 @@ def peer_python() -> Path | None:
 def ours(pdfs: list[Path]) -> float:
     with tempfile.TemporaryDirectory() as scratch:
         flags = ["--until", "claims", "--jobs", "1", "--out", f"{scratch}/out"]
-        return cpu_seconds([sys.executable, "-c", OURS, "run", *map(str, pdfs), *flags], MOBIUS_STORE=f"{scratch}/store")
+        return cpu_seconds(
+            [sys.executable, "-c", OURS, "run", *map(str, pdfs), *flags], MOBIUS_STORE=f"{scratch}/store"
+        )
 
 
 def growth(pdf: Path) -> float:

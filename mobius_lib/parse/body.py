@@ -50,7 +50,11 @@ def _parted(rows: list[Row], rules: Sequence[Rule]) -> list[Row]:
     parted = []
     for row in rows:
         cuts = sorted(wall.x0 for wall in walls if row.x0 < wall.x0 < row.x1 and wall.y0 < row.y0 and row.y1 < wall.y1)
-        cells = [[a for a in row.atoms if start <= a.x < end] for start, end in pairwise([-1e9, *cuts, 1e9])] if cuts else []
+        cells = (
+            [[a for a in row.atoms if start <= a.x < end] for start, end in pairwise([-1e9, *cuts, 1e9])]
+            if cuts
+            else []
+        )
         cells = [cell for cell in cells if cell]
         if len(cells) < 2 or [kind_of(atom) for atom in cells[-1]] == ["label"]:
             parted.append(row)
@@ -67,8 +71,13 @@ def _display(display: Display, page: Page, lines: Sequence[Placed], rules: Seque
     latex, atoms, own = display.latex(), display.atoms, display.lines
     box = box_of(atoms)
     others = [line.row for line in lines if line not in own and line.row.y0 < box[3] and line.row.y1 > box[1]]
-    strays = sum(centred_in(glyph, box) for row in others for glyph in leaves(row.atoms) if row.atoms != [display.label])
-    bars = sum(rule.horizontal and box[0] - 1 < rule.x0 and rule.x1 < box[2] + 1 and box[1] < rule.y0 < box[3] for rule in rules)
+    strays = sum(
+        centred_in(glyph, box) for row in others for glyph in leaves(row.atoms) if row.atoms != [display.label]
+    )
+    bars = sum(
+        rule.horizontal and box[0] - 1 < rule.x0 and rule.x1 < box[2] + 1 and box[1] < rule.y0 < box[3]
+        for rule in rules
+    )
     confidence = confidence_of(latex, atoms, strays + max(bars - bars_in(latex), 0))
     equation = Equation(
         id="",
@@ -89,7 +98,10 @@ def _pictured_equation(lines: list[Placed], page: Page) -> str:
     (label, *others), line = lines[0].row.atoms, lines[0]
     if len(lines) > 1 or others or not isinstance(label, Node) or label.kind != "label":
         return ""
-    if not any(d.y0 < label.y1 and label.y0 < d.y1 < d.y0 + 120 and line.left - 20 < d.x0 < d.x1 < label.x0 for d in page.drawings):
+    if not any(
+        d.y0 < label.y1 and label.y0 < d.y1 < d.y0 + 120 and line.left - 20 < d.x0 < d.x1 < label.x0
+        for d in page.drawings
+    ):
         return ""
     return (
         f"Equation {label.command} on page {page.number} is a picture, and was not read. "
@@ -112,7 +124,12 @@ def _paragraph(lines: list[Placed], page: Page, style: Style) -> Passage:
     for inline in prose.relations:
         confidence = min(confidence_of(inline.latex, inline.atoms), 0.85)
         equation = Equation(
-            id="", latex=inline.latex, display=False, page=page.number, bbox=rounded_box(inline.box), confidence=confidence
+            id="",
+            latex=inline.latex,
+            display=False,
+            page=page.number,
+            bbox=rounded_box(inline.box),
+            confidence=confidence,
         )
         passage.equations.append((equation, inline.start, inline.end))
     return passage

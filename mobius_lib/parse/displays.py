@@ -31,10 +31,7 @@ class _Content:
 def find_displays(lines: list[Placed], style: Style, pictures: Sequence[Drawing] = ()) -> set[Placed]:
     """The display rows. Each loses its number to `label`; a number alone on its row counts as a display row."""
     bare = [_without_label(line) for line in lines]
-    contents = [
-        _content(line) if line and line.words < 14 and not line.is_code and not _titles_a_picture(line, pictures) else None
-        for line in bare
-    ]
+    contents = [_content(line) if line and _may_be_a_display(line, pictures) else None for line in bare]
     found: set[int] = set()
     for index, (line, content) in enumerate(zip(bare, contents, strict=True)):
         if line and content and _is_display(line, content, lines, index, found, style):
@@ -43,8 +40,18 @@ def find_displays(lines: list[Placed], style: Style, pictures: Sequence[Drawing]
     for indices in (range(len(lines)), range(len(lines) - 1, -1, -1)):
         for index in indices:
             line, content = bare[index], contents[index]
-            near = [other for other in (index - 1, index + 1) if other in found and bare[other] and _close(lines[other], lines[index])]
-            if index not in found and line and content and near and _is_sequel(line, content, lines, index, found, style):
+            near = [
+                other
+                for other in (index - 1, index + 1)
+                if other in found and bare[other] and _close(lines[other], lines[index])
+            ]
+            if (
+                index not in found
+                and line
+                and content
+                and near
+                and _is_sequel(line, content, lines, index, found, style)
+            ):
                 found.add(index)
     for index, line in enumerate(bare):
         if line is None and _numbers_a_display(lines, index, found):
@@ -55,13 +62,23 @@ def find_displays(lines: list[Placed], style: Style, pictures: Sequence[Drawing]
     return {lines[index] for index in found}
 
 
+def _may_be_a_display(line: Placed, pictures: Sequence[Drawing]) -> bool:
+    is_prose = line.words > 5 and not line.label and abs(line.row.x0 - line.left) < 0.3 * line.size
+    is_prose = line.words >= 14 or (is_prose and not any(map(is_floating, line.row.atoms)))
+    return not (is_prose or line.is_code or _titles_a_picture(line, pictures))
+
+
 def _titles_a_picture(line: Placed, pictures: Sequence[Drawing]) -> bool:
     """Whether the row only gives values, such as `c = 0.5`, and stands right above or below a picture."""
     row, reach = line.row, 1.8 * line.size
-    if line.label or not any(p.x0 < row.x1 and row.x0 < p.x1 and p.y0 - reach < row.y1 and row.y0 < p.y1 + reach for p in pictures):
+    if line.label or not any(
+        p.x0 < row.x1 and row.x0 < p.x1 and p.y0 - reach < row.y1 and row.y0 < p.y1 + reach for p in pictures
+    ):
         return False
     after = [b for a, b in pairwise(line.tokens) if a.kind is Kind.RELATION]
-    return all(token.kind is Kind.NUMBER or token.text == "−" for token in after) and not any(map(is_floating, row.atoms))
+    return all(token.kind is Kind.NUMBER or token.text == "−" for token in after) and not any(
+        map(is_floating, row.atoms)
+    )
 
 
 def _labels(row: Row) -> list[Node]:
@@ -76,7 +93,7 @@ def _without_label(line: Placed) -> Placed | None:
     if len(atoms) == 1:
         return None
     room = (labels[-1].x0 - atoms[-2].x1) / line.size
-    announced = atoms[-2].char in _LEADERS and atoms[-3:][0].char in _LEADERS or labels[-1].parts[0][1].char == "E"
+    announced = (atoms[-2].char in _LEADERS and atoms[-3:][0].char in _LEADERS) or labels[-1].parts[0][1].char == "E"
     if atoms[-1] is labels[-1] and (room > 0.7 or announced or line.right - labels[-1].x1 < 0.5 * line.size):
         label = labels[-1]
         leaders = len(atoms) - 1
@@ -109,10 +126,16 @@ def _content(line: Placed) -> _Content | None:
     relation = any(token.kind is Kind.RELATION for token in tokens) or any(kind_of(a) == "grid" for a in line.row.atoms)
     maths = sum(len(tokens[index].terms) for index in inside)
     maths += sum(len(leaves([atom])) + 2 for atom in line.row.atoms if is_floating(atom))
-    maths += sum(2 for index, token in enumerate(tokens) if token.scripted and index not in inside and token.terms[-1].sub)
+    maths += sum(
+        2 for index, token in enumerate(tokens) if token.scripted and index not in inside and token.terms[-1].sub
+    )
     words = sum(max(len(token.text) // 2, 1) if is_ideograph(token.text[0]) else 1 for token in prose)
     opens = bool(prose) and prose[0] is tokens[0] and not tokens[0].scripted and len(tokens) > 1
-    opens = opens and tokens[1].kind not in (Kind.RELATION, Kind.OPERATOR) and (tokens[1].spaced or tokens[1].text in ",:" or is_ideograph(tokens[0].text[0]))
+    opens = (
+        opens
+        and tokens[1].kind not in (Kind.RELATION, Kind.OPERATOR)
+        and (tokens[1].spaced or tokens[1].text in ",:" or is_ideograph(tokens[0].text[0]))
+    )
     return _Content(words, sum(len(token.text) for token in prose), maths, relation, opens)
 
 
@@ -127,7 +150,9 @@ def _gap(above: Placed, below: Placed, style: Style) -> float:
 
 def _close(one: Placed, other: Placed) -> bool:
     same_column = max(one.left, other.left) < min(one.right, other.right)
-    return same_column and max(one.row.y0, other.row.y0) - min(one.row.y1, other.row.y1) < 1.6 * max(one.size, other.size)
+    return same_column and max(one.row.y0, other.row.y0) - min(one.row.y1, other.row.y1) < 1.6 * max(
+        one.size, other.size
+    )
 
 
 def _carries_on_prose(line: Placed, lines: Sequence[Placed], index: int, found: set[int], style: Style) -> bool:
@@ -153,7 +178,12 @@ def _is_item(line: Placed) -> bool:
 def _is_table_row(line: Placed, content: _Content, near: Sequence[Placed]) -> bool:
     celled = [other for other in near if _close(line, other) and any(token.gap > 0.8 for token in other.tokens[1:])]
     has_cells = any(token.gap > 0.8 for token in line.tokens[1:])
-    return not content.relation and has_cells and len(celled) > 1 and not any(token.kind is Kind.OPERATOR and token.spaced and token.gap < 0.8 for token in line.tokens[1:])
+    return (
+        not content.relation
+        and has_cells
+        and len(celled) > 1
+        and not any(token.kind is Kind.OPERATOR and token.spaced and token.gap < 0.8 for token in line.tokens[1:])
+    )
 
 
 def _label_below(line: Placed, following: Sequence[Placed]) -> Node | None:
@@ -168,10 +198,18 @@ def _is_terse(line: Placed, content: _Content) -> bool:
     if any(a.kind is b.kind is Kind.WORD and b.spaced for a, b in pairwise(tokens)) or len(tokens) < 4:
         return False
     punctuated = any(token.text in (",", ";") for token in tokens[:-1])
-    return content.relation or (punctuated and all(token.kind is not Kind.WORD and not (token.kind is Kind.ITALIC and token.gap > 0.22) for token in tokens[1:]) and tokens[0].kind is not Kind.WORD)
+    return content.relation or (
+        punctuated
+        and all(
+            token.kind is not Kind.WORD and not (token.kind is Kind.ITALIC and token.gap > 0.22) for token in tokens[1:]
+        )
+        and tokens[0].kind is not Kind.WORD
+    )
 
 
-def _is_display(line: Placed, content: _Content, lines: Sequence[Placed], index: int, found: set[int], style: Style) -> bool:
+def _is_display(
+    line: Placed, content: _Content, lines: Sequence[Placed], index: int, found: set[int], style: Style
+) -> bool:
     row, size = line.row, max(line.size, 0.8 * style.size)
     indent, spare = (row.x0 - line.left) / size, (line.right - row.x1) / size
     above = _gap(lines[index - 1], line, style) if index else 9
@@ -184,11 +222,20 @@ def _is_display(line: Placed, content: _Content, lines: Sequence[Placed], index:
     label = line.label or _label_below(line, lines[index + 1 : index + 2])
     if label and label.x > row.x0:
         room = (label.x0 - row.x1) / size
-        if content.words <= 2 or (indent > 0.5 and room > 1.2) or room > 3 or (content.maths > content.letters and above > 0.2):
+        if (
+            content.words <= 2
+            or (indent > 0.5 and room > 1.2)
+            or room > 3
+            or (content.maths > content.letters and above > 0.2)
+        ):
             return room > 0.9 or not _carries_on_prose(line, lines, index, found, style)
     if label and not content.words and indent > 3.2:
         return True
-    if _is_item(line) or _carries_on_prose(line, lines, index, found, style) or _is_table_row(line, content, lines[max(index - 1, 0) : index + 2]):
+    if (
+        _is_item(line)
+        or _carries_on_prose(line, lines, index, found, style)
+        or _is_table_row(line, content, lines[max(index - 1, 0) : index + 2])
+    ):
         return False
     if line.size > 1.25 * style.size and not any(map(is_floating, row.atoms)):
         return False
@@ -196,10 +243,18 @@ def _is_display(line: Placed, content: _Content, lines: Sequence[Placed], index:
     if not content.words:
         if content.relation and content.maths >= 3:
             at_column_top = above == 9 and indent < 0.3 and not row.main.face.font.startswith("Cambria")
-            runs_on = (spare < 1 or at_column_top) and indent < 2.6 and below < 0.2 and index + 1 < len(lines) and lines[index + 1].words > 0
+            runs_on = (
+                (spare < 1 or at_column_top)
+                and indent < 2.6
+                and below < 0.2
+                and index + 1 < len(lines)
+                and lines[index + 1].words > 0
+            )
             return not runs_on and (indent > 0.5 or above > 0.2 or not lines[index - 1].is_full or index - 1 in found)
-        return (centred or (below > 0.2 and indent > 1.6 and content.maths > 5)) and (above > 0.1 or index - 1 in found or (below > 0.25 and not lines[index - 1].is_full))
-    if centred and indent > 1 and (apart or index - 1 in found or above > 0.25 and content.maths > content.letters):
+        return (centred or (below > 0.2 and indent > 1.6 and content.maths > 5)) and (
+            above > 0.1 or index - 1 in found or (below > 0.25 and not lines[index - 1].is_full)
+        )
+    if centred and indent > 1 and (apart or index - 1 in found or (above > 0.25 and content.maths > content.letters)):
         return content.relation or content.maths > content.letters / 2
     if content.opens_with_a_word and indent < 3.2:
         return False
@@ -208,16 +263,25 @@ def _is_display(line: Placed, content: _Content, lines: Sequence[Placed], index:
     return apart and content.relation and content.maths > 1.5 * content.letters and content.words <= 3
 
 
-def _is_sequel(line: Placed, content: _Content, lines: Sequence[Placed], index: int, found: set[int], style: Style) -> bool:
+def _is_sequel(
+    line: Placed, content: _Content, lines: Sequence[Placed], index: int, found: set[int], style: Style
+) -> bool:
     if not (content.maths or content.relation) or _is_item(line) or _carries_on_prose(line, lines, index, found, style):
         return False
     indent = (line.row.x0 - line.left) / line.size
-    if index + 1 < len(lines) and index + 1 not in found and _carries_on_prose(lines[index + 1], lines, index + 1, found, style) and lines[index + 1].words > 1:
+    if (
+        index + 1 < len(lines)
+        and index + 1 not in found
+        and _carries_on_prose(lines[index + 1], lines, index + 1, found, style)
+        and lines[index + 1].words > 1
+    ):
         return False
     if not content.words:
         return indent > 0.5 or content.maths > 3
     has_relation = any(token.text in COMPARISONS for token in line.tokens)
-    return indent > 2.6 and (content.maths > content.letters or has_relation) or (not content.opens_with_a_word and content.maths > 3 * content.letters)
+    return (indent > 2.6 and (content.maths > content.letters or has_relation)) or (
+        not content.opens_with_a_word and content.maths > 3 * content.letters
+    )
 
 
 def _numbers_a_display(lines: Sequence[Placed], index: int, found: set[int]) -> bool:

@@ -1,6 +1,6 @@
 """Which tokens of a paragraph are maths."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from .formula.symbols import BIG_OPERATORS, COMPARISONS, FUNCTIONS, GREEK, OTHER_FUNCTIONS, VULGAR_FRACTIONS
 from .tokens import Kind, Token, is_ideograph
@@ -26,6 +26,10 @@ def maths_spans(tokens: Sequence[Token]) -> list[tuple[int, int]]:
     return list(_Paragraph(tokens, strong).spans(0, len(tokens)))
 
 
+def _is_word_maths(token: Token) -> bool:
+    return token.face.maths and token.face.font.startswith("Cambria")
+
+
 def _at(tokens: Sequence[Token], index: int) -> Token | None:
     return tokens[index] if 0 <= index < len(tokens) else None
 
@@ -37,10 +41,16 @@ def _is_symbol(tokens: Sequence[Token], index: int) -> bool:
         if len(token.text) > 2 or token.face.mono:
             return False
         if token.text[0] in GREEK:
-            return not _among(tokens, index, lambda other: len(other.text) > 2 and "\u0370" <= other.text[1] <= "\u03ff")
+            return not _among(
+                tokens, index, lambda other: len(other.text) > 2 and "\u0370" <= other.text[1] <= "\u03ff"
+            )
         if len(token.text) > 1 or not token.text.isascii():
             return False
-        if token.face.bold and not _among(tokens, index, lambda other: other.face.bold and len(other.text) > 1) and not _numbers_a_panel(tokens, index):
+        if (
+            token.face.bold
+            and not _among(tokens, index, lambda other: other.face.bold and len(other.text) > 1)
+            and not _numbers_a_panel(tokens, index)
+        ):
             return token.face.maths or not _is_bracketed_or_dotted(tokens, index)
         after = _at(tokens, index + 1)
         is_chemical = after and after.kind is Kind.WORD and not after.spaced and after.text[0].isupper()
@@ -66,7 +76,7 @@ def _is_bracketed_or_dotted(tokens: Sequence[Token], index: int) -> bool:
     return not after or (after.face.bold and after.text in (")", ".", ":")) or (index == 0 and after.gap > 0.6)
 
 
-def _among(tokens: Sequence[Token], index: int, is_like) -> bool:  # type: ignore[no-untyped-def]
+def _among(tokens: Sequence[Token], index: int, is_like: Callable[[Token], bool]) -> bool:
     """Whether the nearest word on either side is of some sort."""
     for step in (-1, 1):
         for distance in (1, 2, 3):
@@ -93,9 +103,9 @@ def _is_italic_symbol(tokens: Sequence[Token], index: int) -> bool:
             return True
         if after and after.text == "." and not after.spaced:
             beyond = _at(tokens, index + 2)
-            if (beyond and beyond.kind is Kind.ITALIC and (not beyond.spaced or text.isupper() and after.face.italic)) or (
-                before and before.text == "." and not token.spaced
-            ):
+            if (
+                beyond and beyond.kind is Kind.ITALIC and (not beyond.spaced or (text.isupper() and after.face.italic))
+            ) or (before and before.text == "." and not token.spaced):
                 return False
         if before and before.text in ("’", "'") and not token.spaced:
             return False
@@ -106,7 +116,9 @@ def _is_italic_symbol(tokens: Sequence[Token], index: int) -> bool:
     in_sentence = _among(tokens, index, _is_emphasis)
     if len(text) <= 3 and text not in SHORT_WORDS:
         return signed or not (in_sentence or (after and after.text == "." and after.face.italic))
-    glued = any(a and b and not b.spaced and Kind.SYMBOL in (a.kind, b.kind) for a, b in ((before, token), (token, after)))
+    glued = any(
+        a and b and not b.spaced and Kind.SYMBOL in (a.kind, b.kind) for a, b in ((before, token), (token, after))
+    )
     return (signed or glued) and not in_sentence
 
 
@@ -125,8 +137,12 @@ class _Paragraph:
             # Typed for a minus, it follows a relation or a bracket, or has a space on both sides.
             before, after = _at(self.tokens, index - 1), _at(self.tokens, index + 1)
             if before and after and after.row is token.row:
-                between_symbols = self.strong[index - 1] or self.strong[index + 1] and before.kind is not Kind.WORD
-                is_minus = token.spaced == after.spaced and between_symbols and (token.text != "–" or not token.face.font.startswith(("CM", "SF", "LM")))
+                between_symbols = self.strong[index - 1] or (self.strong[index + 1] and before.kind is not Kind.WORD)
+                is_minus = (
+                    token.spaced == after.spaced
+                    and between_symbols
+                    and (token.text != "–" or not token.face.font.startswith(("CM", "SF", "LM")))
+                )
                 return before.kind in (Kind.RELATION, Kind.OPEN) or before.text == "^" or is_minus or token.text == "*"
         return False
 
@@ -142,11 +158,15 @@ class _Paragraph:
                 continue
             before, after = _at(tokens, index - 1), _at(tokens, index + 1)
             glued = after is not None and not after.spaced
-            if token.text in ("d", "D", "e", "i", "j") and (glued and strong[index + 1] or (token.text in "ed" and token.scripted)):
+            if token.text in ("d", "D", "e", "i", "j") and (
+                (glued and strong[index + 1]) or (token.text in "ed" and token.scripted)
+            ):
                 strong[index] = not before or token.spaced or before.kind not in _LETTERS or strong[index - 1]
             elif self._is_unit(index) or (token.text in SHORT_WORDS and len(token.text) > 1):
                 continue
-            elif after and (after.text in COMPARISONS or (after.text in ("+", "−") and len(token.text) == 1 and after.spaced)):
+            elif after and (
+                after.text in COMPARISONS or (after.text in ("+", "−") and len(token.text) == 1 and after.spaced)
+            ):
                 strong[index] = len(token.text) == 1 or after.text == "="
             elif before and before.text in VULGAR_FRACTIONS and index > 1 and tokens[index - 2].kind in _SIGNS:
                 strong[index] = True
@@ -162,7 +182,12 @@ class _Paragraph:
             token = self.tokens[back]
             if token.kind is Kind.NUMBER:
                 return True
-            if token.text not in ("/", "·", "⋅", "μ", "°") and not (token.kind is Kind.WORD and len(token.text) <= 3 and not self.strong[back] and token.text not in SHORT_WORDS):
+            if token.text not in ("/", "·", "⋅", "μ", "°") and not (
+                token.kind is Kind.WORD
+                and len(token.text) <= 3
+                and not self.strong[back]
+                and token.text not in SHORT_WORDS
+            ):
                 return False
         return False
 
@@ -194,9 +219,15 @@ class _Paragraph:
 
     def _is_function(self, index: int) -> bool:
         token, after = self.tokens[index], _at(self.tokens, index + 1)
-        if token.kind not in _LETTERS or not after or token.text not in FUNCTIONS and token.text not in OTHER_FUNCTIONS:
+        if (
+            token.kind not in _LETTERS
+            or not after
+            or (token.text not in FUNCTIONS and token.text not in OTHER_FUNCTIONS)
+        ):
             return False
-        if token.text in ("min", "sec", "deg", "max", "sign", "dim", "mod") and (after.gap > _THIN_SPACE or self._is_unit(index) and after.spaced):
+        if token.text in ("min", "sec", "deg", "max", "sign", "dim", "mod") and (
+            after.gap > _THIN_SPACE or (self._is_unit(index) and after.spaced)
+        ):
             return bool(token.terms[-1].sub)
         return self.strong[index + 1] or after.kind in (Kind.OPEN, Kind.NUMBER) or after.text == "|"
 
@@ -217,9 +248,9 @@ class _Paragraph:
         a, b, after = tokens[left], tokens[left + 1], _at(tokens, left + 2)
         if not (self._can_join(left) and self._can_join(left + 1)) or (b.gap > 1.6 and a.row is b.row):
             return False
-        if b.text in ("μ", "Ω") and (a.kind in (Kind.NUMBER, Kind.CLOSE) or a.text == "/"):
-            if (b.text == "Ω" and b.spaced) or (after and after.kind is Kind.WORD and not after.spaced):
-                return False
+        prefixes = b.text in ("μ", "Ω") and after is not None and after.kind is Kind.WORD and not after.spaced
+        if (prefixes or (b.text == "Ω" and b.spaced)) and (a.kind in (Kind.NUMBER, Kind.CLOSE) or a.text == "/"):
+            return False  # a unit
         if b.text in (",", ".", ";", ":"):
             return bool(after) and self._parts_a_list(left + 1)
         if a.text in (",", ".", ";", ":"):
@@ -227,7 +258,7 @@ class _Paragraph:
         if not b.spaced or self._is_sign(left) or self._is_function(left):
             return not (b.text in ("’", "'") and after and after.kind is Kind.WORD and not after.spaced)
         if self._is_sign(left + 1):
-            return b.kind is Kind.RELATION or not after or after.spaced or self.strong[left] and after.gap > 0.08
+            return b.kind is Kind.RELATION or not after or after.spaced or (self.strong[left] and after.gap > 0.08)
         if a.row is not b.row:
             return False
         if a.text in VULGAR_FRACTIONS or a.text in BIG_OPERATORS or b.text in BIG_OPERATORS:
@@ -235,11 +266,14 @@ class _Paragraph:
         if b.text in ("(", "[") and self.strong[left] and left + 1 in self.mates:
             # A thin space after an italic letter is nearly a word's, so look at what the brackets hold.
             inside = tokens[left + 2 : self.mates[left + 1]]
-            is_aside = any(token.kind is Kind.RELATION for token in inside) or not any(self.strong[left + 2 : left + 2 + len(inside)])
+            is_aside = any(token.kind is Kind.RELATION for token in inside) or not any(
+                self.strong[left + 2 : left + 2 + len(inside)]
+            )
             return b.gap < (0.19 if is_aside else 0.3 if b.face.maths else 0.24)
         if "/" in (a.text, b.text) and a.spaced == b.spaced:
             return True
-        tight = b.gap < _THIN_SPACE + 0.05 * a.scripted or (b.gap < 0.34 and a.face.maths and b.face.maths and b.face.font.startswith("Cambria") and b.text != "(" and a.text != "")
+        typed_space = b.gap < 0.34 and _is_word_maths(a) and _is_word_maths(b) and bool(a.text)
+        tight = typed_space or b.gap < _THIN_SPACE + 0.05 * a.scripted
         return tight or (self._is_function(left + 1) and a.kind is not Kind.NUMBER and b.gap < 0.3)
 
     def _parts_a_list(self, index: int) -> bool:
@@ -251,8 +285,12 @@ class _Paragraph:
         if mark.text == "." and "." in (before.text, after.text):
             return True
         if mark.text == ".":
-            return not after.spaced and (after.kind is Kind.NUMBER or (after.kind is Kind.SYMBOL and before.kind is Kind.NUMBER))
-        return after.gap < _THIN_SPACE or (mark.face.maths and not mark.face.font.startswith("Cambria") and after.row is mark.row)
+            return not after.spaced and (
+                after.kind is Kind.NUMBER or (after.kind is Kind.SYMBOL and before.kind is Kind.NUMBER)
+            )
+        return after.gap < _THIN_SPACE or (
+            mark.face.maths and not mark.face.font.startswith("Cambria") and after.row is mark.row
+        )
 
     def spans(self, start: int, end: int) -> Iterator[tuple[int, int]]:
         at = start
@@ -274,7 +312,7 @@ class _Paragraph:
                 return token.text in ("/", ",", ".", ";", ":", "%", "*", "^") or (signs and token.text in _DASHES)
             return token.text in _PLAIN_SIGNS and end - start > 1
 
-        while start < end and (dangles(end - 1, True) or tokens[end - 1].text == "!" and not self.strong[end - 2]):
+        while start < end and (dangles(end - 1, True) or (tokens[end - 1].text == "!" and not self.strong[end - 2])):
             end -= 1
         while start < end and dangles(start, False) and tokens[start].kind is Kind.MARK:
             start += 1

@@ -105,7 +105,9 @@ def _mark_code(lines: list[Placed]) -> None:
     spread = [_is_spread(line) for line in lines]
     for line, is_spread in zip(lines, spread, strict=True):
         mono = sum([len(token.text) for token in line.tokens if token.face.mono])
-        line.is_code = bool(is_spread) or (mono > 0 and mono > 0.75 * sum([len(token.text) for token in line.tokens[1:]]))
+        line.is_code = bool(is_spread) or (
+            mono > 0 and mono > 0.75 * sum([len(token.text) for token in line.tokens[1:]])
+        )
     for run in (range(len(lines)), range(len(lines) - 1, -1, -1)) if any(spread) else ():
         for last, index in pairwise(run):
             line, neighbour = lines[index], lines[last]
@@ -117,7 +119,13 @@ def _is_spread(line: Placed) -> bool | None:
     """None where there are too few letters to tell."""
     close = spread = 0
     for a, b in pairwise(line.row.atoms[:40]):
-        if a.char.islower() and b.char.islower() and a.face is not b.face and a.y == b.y and not (a.face.maths or b.face.maths):
+        if (
+            a.char.islower()
+            and b.char.islower()
+            and a.face is not b.face
+            and a.y == b.y
+            and not (a.face.maths or b.face.maths)
+        ):
             gap = (b.x - a.x - a.advance) / a.size
             close += gap < 0.02
             spread += 0.02 <= gap < 0.24 and not (a.face.italic or b.spaced)

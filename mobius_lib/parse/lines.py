@@ -1,5 +1,6 @@
 """A quick parting of glyphs into lines, with no regard for formulae. It is enough to find captions and tables."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -28,7 +29,8 @@ def find_lines(glyphs: Sequence[Glyph], rules: Sequence[Rule] = ()) -> list[Text
     lines: list[TextLine] = []
     run: list[Glyph] = []
     gaps: list[float] = []
-    main = level = None
+    main: Glyph | None = None
+    level: Glyph | None = None
     end = 0.0
     for glyph in glyphs:
         previous, level = level, upright(glyph) if glyph.angle else glyph
@@ -57,7 +59,7 @@ def _split(run: list[Glyph], gaps: list[float]) -> list[TextLine]:
         if len(spaces) >= 3 and usual < 1.2 and sum(glyph.char.isalpha() for glyph in run) > 0.7 * len(run):
             widest = max(1.3, 2.6 * usual) if usual > 0.45 else 1.3
     starts = [0, *(index for index, gap in enumerate(gaps) if gap > widest), len(run)]
-    return [_line(run[a:b], gaps[a:b]) for a, b in zip(starts, starts[1:], strict=False)]
+    return [_line(run[a:b], gaps[a:b]) for a, b in itertools.pairwise(starts)]
 
 
 def _line(glyphs: list[Glyph], gaps: list[float]) -> TextLine:

@@ -10,7 +10,9 @@ from .layout import Placed, Style
 from .page import Glyph, Page
 from .tokens import Kind, is_ideograph
 
-NUMBERED = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})*\.?|[IVX]{1,5}\.|[A-Z](?:\.\d{1,2})*\.?|[一二三四五六七八九十]+[、.．])\s+(?=\w)")
+NUMBERED = re.compile(
+    r"(?:\d{1,2}(?:\.\d{1,2})*\.?|[IVX]{1,5}\.|[A-Z](?:\.\d{1,2})*\.?|[一二三四五六七八九十]+[、.．])\s+(?=\w)"
+)
 _OPENS_AN_ITEM = re.compile(r"[•◦▪■●‣]|\[\d{1,3}\] |\d{1,3}[.)] |\([a-z]\) |[–\-*] ")
 _ENDS_A_SENTENCE = tuple(".:!?。：！？；")
 
@@ -46,7 +48,11 @@ def split_paragraphs(lines: Sequence[Placed], style: Style) -> list[list[Placed]
 def _breaks(paragraph: list[Placed], line: Placed, last_look: str, look: str, style: Style) -> bool:
     last, size = paragraph[-1], line.size
     step = (line.baseline - last.baseline) / size
-    if step < 0.3 or line.row.x0 > last.row.x1 + 8 * size and look != "code" or line.row.x1 < last.row.x0 - 2 * size and look != "code":
+    if (
+        step < 0.3
+        or (line.row.x0 > last.row.x1 + 8 * size and look != "code")
+        or (line.row.x1 < last.row.x0 - 2 * size and look != "code")
+    ):
         return True
     if last_look == look == "code":
         return step > 4
@@ -61,8 +67,13 @@ def _breaks(paragraph: list[Placed], line: Placed, last_look: str, look: str, st
     if is_ideograph(line.tokens[0].text[:1]):
         first_word = size
     is_short = last.right - last.row.x1 > first_word + size
-    centred = abs(last.row.x0 + last.row.x1 - line.row.x0 - line.row.x1) < size and abs(last.row.x0 - line.row.x0) > 0.3 * size
-    if look != last_look and (is_short or centred or last_look == "code" or look == "bold" and last.tokens[-1].text in _ENDS_A_SENTENCE):
+    centred = (
+        abs(last.row.x0 + last.row.x1 - line.row.x0 - line.row.x1) < size
+        and abs(last.row.x0 - line.row.x0) > 0.3 * size
+    )
+    if look != last_look and (
+        is_short or centred or last_look == "code" or (look == "bold" and last.tokens[-1].text in _ENDS_A_SENTENCE)
+    ):
         return True
     if centred and abs(last.row.x1 - line.row.x1) > 0.3 * size:
         return False
@@ -76,12 +87,21 @@ def _breaks(paragraph: list[Placed], line: Placed, last_look: str, look: str, st
     if is_short and (ended or not runs_on):
         return True
     shift = (line.row.x0 - last.row.x0) / size
-    return ended and len(paragraph) > 1 and abs(shift) > 0.7 and (shift > 0 or paragraph[0].row.x0 < last.row.x0 - 0.7 * size)
+    return (
+        ended
+        and len(paragraph) > 1
+        and abs(shift) > 0.7
+        and (shift > 0 or paragraph[0].row.x0 < last.row.x0 - 0.7 * size)
+    )
 
 
 def kind_of_paragraph(lines: Sequence[Placed], page: Page, style: Style) -> BlockKind:
     first = lines[0]
-    if all(line.is_code for line in lines) and (len(lines) > 1 or len(first.tokens) > 1) and not plain(first, 2).startswith("http"):
+    if (
+        all(line.is_code for line in lines)
+        and (len(lines) > 1 or len(first.tokens) > 1)
+        and not plain(first, 2).startswith("http")
+    ):
         return "listing"
     if len(lines) <= 3 and _is_heading(lines, style):
         return "heading"
@@ -102,11 +122,18 @@ def _is_heading(lines: Sequence[Placed], style: Style) -> bool:
         return False
     numbered, is_sentence = NUMBERED.match(text), text.endswith(".") and len(text) > 40
     if all(_share(line, "bold") > 0.85 for line in lines):
-        return not is_sentence and len(text) < 120 and (first.size > 0.88 * style.size or not re.search(r"\d{4}$", text))
+        return (
+            not is_sentence and len(text) < 120 and (first.size > 0.88 * style.size or not re.search(r"\d{4}$", text))
+        )
     letters = [char for char in text if char.isalpha()]
     if len(letters) > (2 if numbered else 5) and all(char.isupper() for char in letters):
         return not is_sentence
-    fonts = {token.face.font for line in lines for token in line.tokens if token.kind in (Kind.WORD, Kind.ITALIC) and len(token.text) > 1}
+    fonts = {
+        token.face.font
+        for line in lines
+        for token in line.tokens
+        if token.kind in (Kind.WORD, Kind.ITALIC) and len(token.text) > 1
+    }
     return bool(numbered) and style.font not in fonts and not text.endswith(_ENDS_A_SENTENCE) and len(lines) < 3
 
 
@@ -117,7 +144,10 @@ def listing_lines(lines: Sequence[Placed]) -> list[str]:
     left = min(row[0].x for row in rows)
     texts = []
     for row in rows:
-        cell = max(next((glyph.advance / len(glyph.char) for glyph in row if glyph.face.mono), 0.6 * row[0].size), 0.3 * row[0].size)
+        cell = max(
+            next((glyph.advance / len(glyph.char) for glyph in row if glyph.face.mono), 0.6 * row[0].size),
+            0.3 * row[0].size,
+        )
         text, end = "", left
         for glyph in row:
             text += " " * int((glyph.x - end) / cell + 0.45) + glyph.char.replace("$", "\\$").replace("−", "-")
@@ -127,6 +157,8 @@ def listing_lines(lines: Sequence[Placed]) -> list[str]:
 
 
 def _without_line_number(row: list[Glyph]) -> list[Glyph]:
-    digits = next((index for index, glyph in enumerate(row) if not glyph.char.isdigit() or glyph.size != row[0].size), 0)
+    digits = next(
+        (index for index, glyph in enumerate(row) if not glyph.char.isdigit() or glyph.size != row[0].size), 0
+    )
     is_apart = digits and (row[0].size < 0.9 * row[digits].size or not row[0].face.mono)
     return row[digits:] if is_apart else row

@@ -16,7 +16,9 @@ from .lines import upright
 from .page import Glyph, Rule, box_of, rounded_box
 from .tokens import Kind, Token, is_ideograph, tokens_of
 
-_KEEPS_ITS_HYPHEN = re.compile(r"(?i)self|well|half|two|three|one|four|non|quasi|semi|first|second|third|fourth|high|low|so")
+_KEEPS_ITS_HYPHEN = re.compile(
+    r"(?i)self|well|half|two|three|one|four|non|quasi|semi|first|second|third|fourth|high|low|so"
+)
 
 
 @dataclass(slots=True)
@@ -60,7 +62,9 @@ def write(tokens: Sequence[Token], compounds: Collection[str] = ()) -> Prose:
             prose.lines.append(_line(start, len(text), row))
             text += joint
             start = len(text)
-        elif text and token.spaced and not (is_ideograph(text[-1]) and is_ideograph(token.text[:1]) and token.gap < 0.6):
+        elif (
+            text and token.spaced and not (is_ideograph(text[-1]) and is_ideograph(token.text[:1]) and token.gap < 0.6)
+        ):
             text += " "
         row = token.row
         if index in spans:
@@ -121,6 +125,9 @@ def _across_lines(text: str, tokens: Sequence[Token], index: int, compounds: Col
     if is_break and (following.text[0].islower() or stem.text.isupper()) and len(stem.text) > 1:
         chained = index > 2 and tokens[index - 3].text == "-" and not stem.spaced and len(stem.text) < 4
         known = f"{stem.text}-{following.text}".lower() in compounds or _KEEPS_ITS_HYPHEN.fullmatch(stem.text)
-        if not (known and len(following.text) > 3 or chained and len(following.text) > 3) and stem.text.isupper() == following.text.isupper():
+        if (
+            not ((known and len(following.text) > 3) or (chained and len(following.text) > 3))
+            and stem.text.isupper() == following.text.isupper()
+        ):
             return text[:-1], ""
     return text, ""

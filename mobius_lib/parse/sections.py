@@ -44,10 +44,14 @@ def mark_title(blocks: Sequence[Block], title: str) -> None:
     """Mark the title, and take the authors' lines under it for text, however large they are set."""
     wanted = _letters(title)
     opening = [block for block in blocks[:40] if block.page == 1 and block.kind in ("heading", "paragraph")]
-    parts = [block for block in opening if len(found := _letters(block.text)) > min(3, len(wanted) - 1) and found in wanted]
+    parts = [
+        block for block in opening if len(found := _letters(block.text)) > min(3, len(wanted) - 1) and found in wanted
+    ]
     if not wanted or not parts:
         return
-    for block in parts[:1] + [block for block in parts[1:3] if block.bbox[1] - parts[0].bbox[3] < 40 and _letters(parts[0].text) != wanted]:
+    for block in parts[:1] + [
+        block for block in parts[1:3] if block.bbox[1] - parts[0].bbox[3] < 40 and _letters(parts[0].text) != wanted
+    ]:
         block.kind = "title"
     centre = (parts[0].bbox[0] + parts[0].bbox[2]) / 2
     for block in opening[opening.index(parts[0]) + 1 :]:
@@ -77,7 +81,9 @@ def sections_of(blocks: Sequence[Block]) -> list[Section]:
     used = Counter(["front"])
     for block in blocks:
         if block.kind == "heading":
-            anchor = re.sub(r"[\W_]+", "-", re.sub(r"\\[a-z]+\{", "", bare_title(block.text))).strip("-")[:60] or "section"
+            anchor = (
+                re.sub(r"[\W_]+", "-", re.sub(r"\\[a-z]+\{", "", bare_title(block.text))).strip("-")[:60] or "section"
+            )
             used[anchor] += 1
             sections.append(Section(anchor=anchor + f"_{used[anchor]}" * (used[anchor] > 1), title=block.text))
         sections[-1].blocks.append(block)

@@ -10,7 +10,7 @@ from mobius_lib.artifacts.options import Options
 from mobius_lib.artifacts.paper import Block, Equation, Paper, TextBody
 from mobius_lib.artifacts.plots import Plots
 from mobius_lib.errors import MobiusError
-from mobius_lib.maths.latex import read_context, outline_latex
+from mobius_lib.maths.latex import outline_latex, read_context
 from mobius_lib.prompts import Skill
 
 from .body import Passage, read_body

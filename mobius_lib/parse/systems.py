@@ -84,7 +84,11 @@ def group_rows(lines: Sequence[Placed]) -> list[Display]:
             lone.remove(line)
     statements: list[list[Placed]] = []
     for line in rows:
-        if statements and _continues(statements[-1], line) and not (line.label and any(row.label for row in statements[-1])):
+        if (
+            statements
+            and _continues(statements[-1], line)
+            and not (line.label and any(row.label for row in statements[-1]))
+        ):
             statements[-1].append(line)
         else:
             statements.append([line])
@@ -136,7 +140,7 @@ def _share_labels(displays: list[Display]) -> list[Display]:
 def _is_stacked(upper: Display, lower: Display) -> bool:
     """Centred rows that are set as close as an array's, of which one at most has a number."""
     a, b = upper.lines[-1], lower.lines[0]
-    close = 0 < b.baseline - a.baseline and b.row.y0 - a.row.y1 < 0.9 * b.size
+    close = b.baseline - a.baseline > 0 and b.row.y0 - a.row.y1 < 0.9 * b.size
     return close and not (upper.label and lower.label) and abs(a.row.x0 + a.row.x1 - b.row.x0 - b.row.x1) < b.size
 
 

@@ -1,6 +1,6 @@
 """A row of text as words, numbers, signs and symbols."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -66,78 +66,97 @@ def _kind(char: str, italic: bool, maths: bool, mono: bool) -> Kind:
         return Kind.SYMBOL
     if char.isalpha():
         return (Kind.SYMBOL if maths else Kind.ITALIC) if italic else Kind.WORD
-    for characters, kind in ((RELATIONS, Kind.RELATION), (OPERATORS, Kind.OPERATOR), (OPENERS, Kind.OPEN), (CLOSERS, Kind.CLOSE)):
+    for characters, kind in (
+        (RELATIONS, Kind.RELATION),
+        (OPERATORS, Kind.OPERATOR),
+        (OPENERS, Kind.OPEN),
+        (CLOSERS, Kind.CLOSE),
+    ):
         if char in characters:
             return kind
     return Kind.SYMBOL if maths and char in BARS else Kind.MARK
 
 
-def _kind_of_node(node: Node) -> Kind:
-    if node.kind == "accent" and node.char:
-        return _kind(node.char, node.face.italic, False, node.face.mono)
-    if node.char and (node.kind == "symbol" or node.char in RELATIONS):
-        return _kind(node.char, node.face.italic, node.face.maths, False)
+def _kind_of_atom(atom: Glyph) -> Kind:
+    if not isinstance(atom, Node):
+        face = atom.face
+        return Kind.SYMBOL if face.alphabet else _kind(atom.char, face.italic, face.maths, face.mono)
+    if atom.kind == "accent" and atom.char:
+        return _kind(atom.char, atom.face.italic, False, atom.face.mono)
+    if atom.char and (atom.kind == "symbol" or atom.char in RELATIONS):
+        return _kind(atom.char, atom.face.italic, atom.face.maths, False)
     return Kind.SYMBOL
 
 
 def without_labels(atoms: list[Glyph]) -> list[Glyph]:
     """Put back the glyphs of what looked like an equation's number."""
-    return [part for atom in atoms for part in (atom.parts[0] if isinstance(atom, Node) and atom.kind == "label" else (atom,))]
+    return [
+        part
+        for atom in atoms
+        for part in (atom.parts[0] if isinstance(atom, Node) and atom.kind == "label" else (atom,))
+    ]
 
 
 def tokens_of(row: Row) -> list[Token]:
     atoms = without_labels(row.atoms)
     main = row.main if not kind_of(row.main) else main_atom(atoms)
     tokens: list[Token] = []
-    token, before, size, word = None, None, main.size, Kind.WORD
+    before, size, word_font = None, main.size, None
     for term in terms_of(atoms, main):
         atom = term.base
         gap = (term.x - before.end) / size if before else 0.3
         if atom is None:
-            token = Token(Kind.SCRIPT, "", [term], gap, term.atoms[0].face, row)
-            tokens.append(token)
-            before = term
+            tokens.append(Token(Kind.SCRIPT, "", [term], gap, term.atoms[0].face, row))
+            before, word_font = term, None
             continue
-        face = atom.face
-        if gap < 0.03 and token and before and token.kind is word and token.text[-1] < "\u0370" and face.font == token.face.font and not face.italic and "a" <= atom.char <= "z" and type(atom) is Glyph and not (face.maths or before.sub or before.sup):
-            token.text += atom.char  # The commonest case by far.
+        face, token = atom.face, tokens[-1] if tokens else None
+        # The commonest case by far is the next letter of a plain word.
+        if token and face.font is word_font and gap < 0.03 and "a" <= atom.char <= "z" and not face.italic:
+            token.text += atom.char
             token.terms.append(term)
-            before = term
-            continue
-        if isinstance(atom, Node):
-            kind = _kind_of_node(atom)
         else:
-            kind = Kind.SYMBOL if face.alphabet else _kind(atom.char, face.italic, face.maths, face.mono)
-        if token and before and before.base:
-            if not token.text and gap < 0.31:
-                gap -= 0.13  # TeX pads a fraction.
-            elif gap <= WORD_SPACE and atom.spaced and gap > 0.03:
-                gap = 2 * WORD_SPACE
-            elif WORD_SPACE < gap < 0.3 and token.face.italic and not atom.spaced and (token.kind is Kind.SYMBOL or kind is not Kind.ITALIC and kind is not Kind.WORD):
-                # TeX makes room for an italic letter's overhang, and that is no space.
-                gap = min(gap, (term.x - before.base.x1) / size + (0.0 if gap < 0.24 else 0.03))
-            if (
-                kind is token.kind
-                and gap <= WORD_SPACE
-                and kind in _RUNS
-                and not (before.sub or before.sup)
-                and (face is token.face or atom.char < "\u0370" > before.base.char or _same_script(atom, before.base))
-            ):
+            kind = _kind_of_atom(atom)
+            gap = _true_gap(gap, token, atom, kind) if token else gap
+            if token and gap <= WORD_SPACE and _runs_on(token, atom, kind):
                 token.text += atom.char
                 token.terms.append(term)
-                before = term
-                continue
-        token = Token(kind, atom.char, [term], gap, face, row)
-        tokens.append(token)
+            else:
+                tokens.append(Token(kind, atom.char, [term], gap, face, row))
+            word_font = face.font if kind is Kind.WORD and atom.char < "\u0370" and not face.maths else None
         before = term
-    for left, sign, power in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        if power.text == "10" and sign.text in ("x", "X", "*") and left.kind is Kind.NUMBER and (base := sign.terms[0].base):
-            sign.kind, sign.text, sign.terms[0].base = Kind.OPERATOR, "×", replace(base, char="×")
+        if term.sub or term.sup:
+            word_font = None
+    _mend_typed_times(tokens)
     return tokens
 
 
-def _same_script(atom: Glyph, before: Glyph) -> bool:
-    """Whether two letters can belong to one word: μ and m can't, nor an ideograph and a Latin letter."""
-    return (atom.char in GREEK) == (before.char in GREEK) and is_ideograph(atom.char) == is_ideograph(before.char) or (
-        "\u0370" <= atom.char <= "\u03ff" and "\u0370" <= before.char <= "\u03ff"
-    )
+def _true_gap(gap: float, token: Token, atom: Glyph, kind: Kind) -> float:
+    """The gap after a token, as a reader takes it."""
+    last = token.terms[-1].base
+    if not last:
+        return gap
+    if not token.text and gap < 0.31:
+        return gap - 0.13  # TeX pads a fraction.
+    if atom.spaced or (token.kind is Kind.NUMBER and kind is Kind.WORD and gap > 0.07):
+        return 2 * WORD_SPACE if 0.03 < gap <= WORD_SPACE else gap
+    in_formula = token.kind is Kind.SYMBOL or kind not in (Kind.ITALIC, Kind.WORD)
+    if WORD_SPACE < gap < 0.3 and token.face.italic and in_formula:
+        # TeX makes room for an italic letter's overhang, and that is no space.
+        return min(gap, (atom.x - last.x1) / token.row.main.size + (0.0 if gap < 0.24 else 0.03))
+    return gap
+
+
+def _runs_on(token: Token, atom: Glyph, kind: Kind) -> bool:
+    """Whether the atom can extend the token. μ and m are no word, nor are an ideograph and a Latin letter."""
+    if kind is not token.kind or kind not in _RUNS or token.scripted:
+        return False
+    last, char = token.text[-1], atom.char[0]
+    return ("\u0370" <= last <= "\u03ff") == ("\u0370" <= char <= "\u03ff") and is_ideograph(last) == is_ideograph(char)
+
+
+def _mend_typed_times(tokens: list[Token]) -> None:
+    """As in `3 x 10^4`."""
+    for left, sign, power in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        base = sign.terms[0].base
+        if power.text == "10" and sign.text in ("x", "X", "*") and left.kind is Kind.NUMBER and base:
+            sign.kind, sign.text, base.char = Kind.OPERATOR, "×", "×"

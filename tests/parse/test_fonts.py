@@ -34,7 +34,9 @@ def test_names_and_family_tables_outrank_the_text_layer(font, name, text, char):
     assert identify(Evidence(font, 1, name, text, 0.5, LETTER)).char == char
 
 
-@pytest.mark.parametrize(("gid", "char"), [(1872, "t"), (2026, "σ"), (3041, "n"), (2869, "1"), (3436, "("), (3533, "∑")])
+@pytest.mark.parametrize(
+    ("gid", "char"), [(1872, "t"), (2026, "σ"), (3041, "n"), (2869, "1"), (3436, "("), (3533, "∑")]
+)
 def test_cambria_math_goes_by_glyph_id(gid, char):
     assert identify(Evidence("CambriaMath", gid, "", "𝑑𝑑", 0.5, LETTER, is_cambria_math=True)).char == char
 
@@ -53,13 +55,27 @@ def test_a_nameless_bitmap_font_is_known_by_the_sizes_of_its_glyphs():
 
 
 places = st.floats(0, 60).map(lambda value: round(value / 2) * 2.0)
-marks = st.tuples(st.sampled_from("xy2=+-(){}[]|∑∫√ˆ˙⎛⎝⎧⎨→/.,′lim╰╯⏟\u0338$"), places, places, st.sampled_from([5, 7, 10, 24]))
+marks = st.tuples(
+    st.sampled_from("xy2=+-(){}[]|∑∫√ˆ˙⎛⎝⎧⎨→/.,′lim╰╯⏟\u0338$"), places, places, st.sampled_from([5, 7, 10, 24])
+)
 
 
 @given(st.lists(marks, min_size=1, max_size=30), st.lists(st.tuples(places, places, places), max_size=4))
 def test_any_heap_of_glyphs_is_read_and_no_letter_is_lost(heap, bars):
     glyphs = [
-        Glyph(char, Face(char, italic=char in "xy", maths=True), x, y, min(tall, 10), 5, x, y - 0.7 * tall, x + 4.5, y, order)
+        Glyph(
+            char,
+            Face(char, italic=char in "xy", maths=True),
+            x,
+            y,
+            min(tall, 10),
+            5,
+            x,
+            y - 0.7 * tall,
+            x + 4.5,
+            y,
+            order,
+        )
         for order, (char, x, y, tall) in enumerate(heap)
     ]
     rules = [Rule(x, y, x + width + 2, y + 0.4, len(heap) + order) for order, (x, y, width) in enumerate(bars)]

@@ -2,11 +2,16 @@ import functools
 import io
 import shutil
 import subprocess
+from itertools import pairwise
 
 import pymupdf
 import pytest
 from PIL import Image
 
+from mobius_lib.parse.body import read_body
+from mobius_lib.parse.device import read_page
+from mobius_lib.parse.layout import Style
+from mobius_lib.parse.page import centred_in
 from tests.parse.reading import PROSE, read
 from tests.parse.sheets import typeset
 
@@ -99,7 +104,10 @@ SYSTEMS = {
         [("1", r"\dot{x}=y \\ \dot{y}=-x")],
     ),
     "one number on the last": (r"\begin{align}a&=b\nonumber\\c&=d+e\end{align}", [("1", r"a=b \\ c=d+e")]),
-    "letters": (r"\begin{subequations}\begin{align}p&=q\\r&=s\end{align}\end{subequations}", [("1a", "p=q"), ("1b", "r=s")]),
+    "letters": (
+        r"\begin{subequations}\begin{align}p&=q\\r&=s\end{align}\end{subequations}",
+        [("1a", "p=q"), ("1b", "r=s")],
+    ),
     "continued": (r"\begin{multline}H=a+b+c\\-d+e\end{multline}", [("1", "H=a+b+c-d+e")]),
     "a row that opens with a minus": (r"\begin{align*}a&=b\\-c&=d\end{align*}", [(None, r"a=b \\ -c=d")]),
     "appendix": (r"\begin{equation}E=mc^2\tag{A7}\end{equation}", [("A7", "E=mc^{2}")]),
@@ -116,16 +124,6 @@ def test_rows_and_numbers_find_each_other(side):
     assert [(e.label, e.latex) for e in displays] == [pair for _, wanted in SYSTEMS.values() for pair in wanted]
 
 
-def test_numeric_tables_in_a_maths_font_are_not_equations():
-    rows = "".join(rf"${n}$ & ${n}{{,}}25$ & $-0{{,}}0{n}$ & ${n}{{,}}5\cdot10^{{-{n}}}$\\" for n in range(1, 7))
-    head = r"$n$ & $x_n$ & $\Delta x$ & $\epsilon$\\"
-    ruled = rf"\begin{{center}}\begin{{tabular}}{{|c|c|c|c|}}\hline {head}\hline {rows}\hline\end{{tabular}}\end{{center}}"
-    bare = rf"\begin{{center}}\begin{{tabular}}{{cccc}}{head}{rows}\end{{tabular}}\end{{center}}"
-    found = read(typeset(PROSE + ruled + PROSE + bare + PROSE))
-    assert found.paper.equations == []
-    assert [table.splitlines()[1].split("\t")[:2] for table in found.texts("table")] == [["1", "1,25"]] * 2
-
-
 def test_a_glyph_that_cannot_be_identified_is_reported():
     preamble = r"\font\odd=manfnt"
     found = read(typeset(rf"{PROSE}\begin{{equation}}a=b+\hbox{{\odd\char127}}\end{{equation}}{PROSE}", preamble))
@@ -133,3 +131,56 @@ def test_a_glyph_that_cannot_be_identified_is_reported():
     assert equation.latex == "a=b+\ufffd"
     assert equation.confidence < 0.5
     assert "Equation 1 on page 1 has a glyph that could not be identified" in found.paper.warnings[0]
+
+
+def test_a_formula_drawn_font_by_font_from_the_right_reads_the_same():
+    def scrambled(page):
+        for passage in read_body(page, page.glyphs, page.rules, Style()):
+            own = [glyph for glyph in page.glyphs if centred_in(glyph, passage.block.bbox)]
+            if passage.block.kind == "display":
+                orders = [glyph.order for glyph in own]
+                for glyph, order in zip(sorted(own, key=lambda g: (g.face.font, -g.size, -g.x)), orders, strict=True):
+                    glyph.order = order
+        return sorted(page.glyphs, key=lambda glyph: glyph.order)
+
+    with pymupdf.open(stream=sheet("mathptmx")) as doc:
+        page = read_page(doc[0])
+    passages = read_body(page, scrambled(page), page.rules, Style())
+    latexes = [equation.latex for passage in passages for equation, _, _ in passage.equations]
+    assert len(latexes) > 6
+    assert latexes == FORMULAE[: len(latexes)]
+
+
+def word_page(draw):
+    with pymupdf.open() as doc:
+        page = doc.new_page()
+        for top in (80, 200):
+            page.insert_textbox((72, top, 520, top + 60), PROSE * 2, fontname="tiro", fontsize=11)
+        page.insert_text((505, 160), "(1)", fontname="tiro", fontsize=11)
+        draw(page)
+        return read(doc.tobytes())
+
+
+def test_a_radical_that_is_drawn_as_lines():
+    def draw(page):
+        page.insert_text((260, 160), "v =", fontname="tiit", fontsize=11)
+        for start, end in pairwise([(279, 157), (280.5, 156), (283, 162), (286, 150), (297, 150)]):
+            page.draw_line(start, end, width=0.5)
+        page.insert_text((286.5, 160), "gh", fontname="tiit", fontsize=11)
+
+    assert [(e.label, e.latex) for e in word_page(draw).displays] == [("1", r"v=\sqrt{gh}")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "latex"), [("E = mv^2/2 + mgh", "E=mv^{2}/2+mgh"), ("k = 3 x 10^-4", r"k=3\times10^{-4}")]
+)
+def test_a_formula_typed_as_plain_text(typed, latex):
+    found = word_page(lambda page: page.insert_text((250, 160), typed, fontname="tiro", fontsize=11))
+    assert [(e.label, e.latex) for e in found.displays] == [("1", latex)]
+
+
+def test_an_equation_that_is_a_picture_is_reported():
+    picture = pymupdf.Pixmap(pymupdf.csGRAY, 40, 10, bytes(400), False)
+    found = word_page(lambda page: page.insert_image((250, 146, 330, 166), pixmap=picture))
+    assert found.displays == []
+    assert found.paper.warnings[0].startswith("Equation 1 on page 1 is a picture")

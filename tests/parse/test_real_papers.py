@@ -55,7 +55,9 @@ def test_nearly_every_display_is_exact(shared, score, folder):
         key = json.loads(path.read_text("utf-8"))
         if "rows" in key:
             displays = read(path.with_name(path.name.replace(".key.json", ".pdf")).read_bytes()).displays
-            found, extra = score([row["latex"] for row in key["rows"]], [e.latex for e in displays], key.get("unscorable", []))
+            found, extra = score(
+                [row["latex"] for row in key["rows"]], [e.latex for e in displays], key.get("unscorable", [])
+            )
             hits += found
             extras += extra
     assert sum(hits) >= 0.98 * len(hits)

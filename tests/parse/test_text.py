@@ -10,7 +10,7 @@ SENTENCES = {
     r"It starts at $x(0)=1$, with $\omega_0 = 2\pi$ and $(a,b,c)=(1,2,3)$.": (
         r"It starts at $x(0)=1$, with $\omega_{0}=2\pi$ and $(a,b,c)=(1,2,3)$."
     ),
-    r"We set $a$, $b$ and $c$ to $0.7$, $-1.2$ and $10^{-3}$.": r"We set $a$, $b$ and $c$ to 0.7, $-1.2$ and $10^{-3}$.",
+    r"Set $a$, $b$ and $c$ to $0.7$, $-1.2$ and $10^{-3}$.": r"Set $a$, $b$ and $c$ to 0.7, $-1.2$ and $10^{-3}$.",
     r"Here $g=9.81\,\mathrm{m\ s^{-2}}$ and $d=5\,\mu$m hold.": r"Here $g=9.81$ m s$^{-2}$ and $d=5$ $\mu$m hold.",
     r"The $x$-axis (where $y=0$) is \emph{not in a} wall.": r"The $x$-axis (where $y=0$) is not in a wall.",
     r"So $\mathrm{Re}=UL/\nu$ and $u=\sin\pi x$ for $0\le x\le 1$.": (
@@ -26,14 +26,16 @@ SENTENCES = {
 
 @pytest.mark.parametrize("preamble", ["", r"\usepackage{mathptmx}"])
 def test_inline_maths_stands_between_dollar_signs(preamble):
-    assert read(typeset("\n\n".join([PROSE, *SENTENCES]), preamble)).texts()[-len(SENTENCES) :] == list(SENTENCES.values())
+    assert read(typeset("\n\n".join([PROSE, *SENTENCES]), preamble)).texts()[-len(SENTENCES) :] == list(
+        SENTENCES.values()
+    )
 
 
 @functools.cache
 def article():
     body = (
         r"\title{A short study}\date{}\author{}\maketitle\pagestyle{myheadings}\markright{Notes on decay}"
-        rf"\section{{Model}}{PROSE * 2}The rate is $k=\linebreak 2$ and the inter\-\linebreak action is weak."
+        rf"\section{{Model}}{PROSE * 2}The rate is $k=\linebreak 2$ and the inter-\linebreak action is weak."
         r"\footnote{It was measured twice.}"
         rf"\begin{{equation}}\dot N=-kN\end{{equation}}As $\dot N=-kN$ and $k=2$, it decays. {PROSE * 60}"
         rf"\section{{Results}}{PROSE * 60}"
@@ -46,7 +48,13 @@ def article():
 
 def test_sections_have_anchors_of_their_own():
     found = read(article())
-    assert [section.anchor for section in found.text.sections] == ["front", "model", "results", "results_2", "references"]
+    assert [section.anchor for section in found.text.sections] == [
+        "front",
+        "model",
+        "results",
+        "results_2",
+        "references",
+    ]
     assert found.texts("title") == ["A short study"]
 
 
@@ -117,4 +125,6 @@ def test_chinese_lines_join_without_spaces():
         page = doc.new_page()
         for row, text in enumerate(["单摆的周期只由摆长和重力加速度决定而与摆球的质量没有任何的", "关系。"]):
             page.insert_text((130, 100 + 15 * row), text, fontname="china-s", fontsize=12)
-        assert [block.text for block in read(doc.tobytes()).text.blocks()] == ["单摆的周期只由摆长和重力加速度决定而与摆球的质量没有任何的关系。"]
+        assert [block.text for block in read(doc.tobytes()).text.blocks()] == [
+            "单摆的周期只由摆长和重力加速度决定而与摆球的质量没有任何的关系。"
+        ]

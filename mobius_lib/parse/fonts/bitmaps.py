@@ -17,7 +17,13 @@ _OLD_TEXT |= {34: "”", 60: "¡", 62: "¿", 92: "“", 94: "ˆ", 95: "˙", 123:
 _CORK = _ASCII | {code: chr(code) for code in range(192, 256)} | {215: "Œ", 247: "œ", 255: "ß", 127: "-"}
 _CORK |= dict(enumerate([*"`´ˆ˜¨˝˚ˇ˘¯˙¸˛‚‹›“”„«»–— 0ıȷ", "ff", "fi", "fl", "ffi", "ffl"]))
 _CORK |= dict(enumerate("ĂĄĆČĎĚĘĞĹĽŁŃŇŊŐŔŘŚŠŞŤŢŰŮŸŹŽŻĲİđ§ăąćčďěęğĺľłńňŋőŕřśšşťţűůÿźžżĳ¡¿£", 128))
-_ENCODINGS = {"cmmi": TEX_ITALIC, "cmsy": TEX_SYMBOLS, "cmex": TEX_EXTENSION, "cmtt": _ASCII, "msbm": _ASCII | {126: "ℏ"}}
+_ENCODINGS = {
+    "cmmi": TEX_ITALIC,
+    "cmsy": TEX_SYMBOLS,
+    "cmex": TEX_EXTENSION,
+    "cmtt": _ASCII,
+    "msbm": _ASCII | {126: "ℏ"},
+}
 _WORST_FIT = 0.06
 
 
@@ -43,7 +49,9 @@ def match_bitmap_font(sizes: Mapping[int, Size]) -> Match | None:
     if not sizes:
         return None
     flipped = {code: (width, depth, height) for code, (width, height, depth) in sizes.items()}
-    misfit, em, name = min((*_fit(side, known), name) for name, known in _metrics().items() for side in (sizes, flipped))
+    misfit, em, name = min(
+        (*_fit(side, known), name) for name, known in _metrics().items() for side in (sizes, flipped)
+    )
     if misfit > _WORST_FIT:
         return None
     characters = _CORK if name.startswith("ec") else _ENCODINGS.get(name[:4], _OLD_TEXT)
@@ -57,5 +65,8 @@ def _fit(sizes: Mapping[int, Size], known: list[Size]) -> tuple[float, float]:
     for code, (width, height, depth) in sizes.items():
         # TeX's height of a sign on the axis is nominal, so no single glyph may count for much.
         vertical = abs(height / em - known[code][1]) + abs(max(depth, 0) / em - max(known[code][2], 0))
-        total += min(0.5 * abs(width / em - known[code][0]) + 0.5 * vertical, 0.25 if len(sizes) > 3 else 0.06 + 0.2 * abs(width / em - known[code][0]) + 0.01 * vertical)
+        total += min(
+            0.5 * abs(width / em - known[code][0]) + 0.5 * vertical,
+            0.25 if len(sizes) > 3 else 0.06 + 0.2 * abs(width / em - known[code][0]) + 0.01 * vertical,
+        )
     return total / len(sizes), em

@@ -35,6 +35,8 @@ class Font:
         self._by_code: Mapping[int, str] = {}
         if self.is_type3 and _NAMELESS.fullmatch(self.name) and (match := match_bitmap_font(self._sizes())):
             self.name, self._by_code, self.em = match
+        if not self.is_type3 and self._is_cambria_math:
+            self.name = "CambriaMath"
         self.style = (bool(mupdf.ll_fz_font_is_italic(handle)), bool(mupdf.ll_fz_font_is_bold(handle)))
         self.shapes: dict[int, Shape] = {}
         self.slanted: dict[int, Shape] = {}
@@ -47,7 +49,9 @@ class Font:
         # A bitmap font may lie either way up, so its ink is no evidence.
         seen = _NO_INK if self.is_type3 else ink
         outline = partial(self._outline, gid, seen)
-        face = identify(Evidence(self.name, gid, name, text, advance, seen, outline, *self.style, self._is_cambria_math))
+        face = identify(
+            Evidence(self.name, gid, name, text, advance, seen, outline, *self.style, self._is_cambria_math)
+        )
         if slanted:
             face = replace(face, italic=True)
         shape = (self.slanted if slanted else self.shapes)[gid] = (face, advance, *ink)
@@ -77,7 +81,8 @@ class Font:
         if self.handle.m_internal.glyph_count <= cambria.FIRST_FORMULA_GLYPH:
             return False
         return cambria.is_named(self.name) or all(
-            gid < self.handle.m_internal.glyph_count and abs(mupdf.fz_advance_glyph(self.handle, gid, 0) - advance) < 0.002
+            gid < self.handle.m_internal.glyph_count
+            and abs(mupdf.fz_advance_glyph(self.handle, gid, 0) - advance) < 0.002
             for gid, advance in cambria.TELLTALE_ADVANCES.items()
         )
 

@@ -12,7 +12,9 @@ _UNITS = 2048
 _AS_LATIN = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo")
 _LATIN = ascii_uppercase + ascii_lowercase
 _GREEK = "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ" + "αβγδεζηθικλμνξοπρσςτυφχψω"
-_HOLES = dict(zip((0x1D455, 0x1D49D, 0x1D4A0, 0x1D4A1, 0x1D4A3, 0x1D4A4, 0x1D4A7, 0x1D4A8, 0x1D4AD), "ℎℬℰℱℋℐℒℳℛ", strict=True))
+_HOLES = dict(
+    zip((0x1D455, 0x1D49D, 0x1D4A0, 0x1D4A1, 0x1D4A3, 0x1D4A4, 0x1D4A7, 0x1D4A8, 0x1D4AD), "ℎℬℰℱℋℐℒℳℛ", strict=True)
+)
 
 
 def _block(first: int, count: int) -> list[str]:

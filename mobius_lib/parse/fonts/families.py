@@ -21,7 +21,13 @@ _MONO = re.compile(r"(?i:mono|courier|consol|menlo|monaco|typewriter|code|MonL|^
 _ALPHABETS = (
     ("bb", re.compile(r"^msbm|^dsrom|^bbm|^bbold|[tp]xsyb|blackboard|-bb|pazomathbb|_ams|-syb", re.IGNORECASE)),
     ("frak", re.compile(r"^euf[mb]|frak|[tp]xmia", re.IGNORECASE)),
-    ("cal", re.compile(r"^cmb?sy|mathsymbols|^eus[mb]|^rsfs|[tp]xb?sy|mtsy|mt2sy|-sy-|callig|advp4c4e74|math.*script|-symbol-", re.I)),
+    (
+        "cal",
+        re.compile(
+            r"^cmb?sy|mathsymbols|^eus[mb]|^rsfs|[tp]xb?sy|mtsy|mt2sy|-sy-|callig|advp4c4e74|math.*script|-symbol-",
+            re.I,
+        ),
+    ),
 )
 
 
@@ -50,7 +56,9 @@ def _coded(first: int, characters: str) -> dict[int, str]:
 
 # Adobe's Symbol encoding. Word reports these glyphs at U+F000 plus the code.
 SYMBOL = _coded(0x20, " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεϕγηιφκλμνοπθρστυϖωξψζ{|}∼")
-SYMBOL |= _coded(0xA1, "Υ′≤/∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪\0⟩∫⌠⎮⌡⎞⎟⎠⎤⎥⎦⎫⎬⎭")
+SYMBOL |= _coded(
+    0xA1, "Υ′≤/∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪\0⟩∫⌠⎮⌡⎞⎟⎠⎤⎥⎦⎫⎬⎭"
+)
 MT_EXTRA = {ord(code): char for code, char in zip("&hlKLMNOmor%$UI;:@=?", "˙ℏℓ…⋯⋮⋰⋱∓∘\u20d7˜ˆ⋃⋂≃∼≜≪≫", strict=True)}
 CALIBRI_LIGATURES = {332: "ft", 414: "tf", 415: "ti", 425: "tt", 427: "tti"}
 

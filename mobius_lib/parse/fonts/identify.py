@@ -110,4 +110,9 @@ def plain_face(face: Face) -> Face:
         char = unicodedata.normalize("NFKC", char)
     if face.maths and char in "·∙":
         char = "⋅"
-    return replace(face, char=char, italic=face.italic or face.font.startswith(("EURM", "EURB")), sure=face.sure and char != UNKNOWN)
+    return replace(
+        face,
+        char=char,
+        italic=face.italic or face.font.startswith(("EURM", "EURB")),
+        sure=face.sure and char != UNKNOWN,
+    )

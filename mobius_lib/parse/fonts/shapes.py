@@ -46,16 +46,22 @@ class Outline:
         self._edges = [
             edge
             for contour in walker.contours
-            for edge in pairwise(((x - left) / self.width, (y - self.bottom) / self.height) for x, y in contour + contour[:1])
+            for edge in pairwise(
+                ((x - left) / self.width, (y - self.bottom) / self.height) for x, y in contour + contour[:1]
+            )
         ]
 
     def across(self, y: float) -> list[Point]:
         """Where a level line is in ink."""
-        cuts = sorted(x0 + (y - y0) * (x1 - x0) / (y1 - y0) for (x0, y0), (x1, y1) in self._edges if (y0 <= y) != (y1 <= y))
+        cuts = sorted(
+            x0 + (y - y0) * (x1 - x0) / (y1 - y0) for (x0, y0), (x1, y1) in self._edges if (y0 <= y) != (y1 <= y)
+        )
         return list(zip(cuts[::2], cuts[1::2], strict=False))
 
     def down(self, x: float) -> list[Point]:
-        cuts = sorted(y0 + (x - x0) * (y1 - y0) / (x1 - x0) for (x0, y0), (x1, y1) in self._edges if (x0 <= x) != (x1 <= x))
+        cuts = sorted(
+            y0 + (x - x0) * (y1 - y0) / (x1 - x0) for (x0, y0), (x1, y1) in self._edges if (x0 <= x) != (x1 <= x)
+        )
         return list(zip(cuts[::2], cuts[1::2], strict=False))
 
     def centre(self, y: float) -> float:
@@ -139,7 +145,15 @@ def choose(shape: Outline, rivals: str) -> str:
 
 def _plus_like(shape: Outline) -> str:
     strokes = len(shape.down(0.1))
-    return "+" if strokes == 1 and len(shape.down(0.5)) == 1 else "÷" if strokes == 1 else "±" if shape.ends[0] > 0.8 else "≠"
+    return (
+        "+"
+        if strokes == 1 and len(shape.down(0.5)) == 1
+        else "÷"
+        if strokes == 1
+        else "±"
+        if shape.ends[0] > 0.8
+        else "≠"
+    )
 
 
 def _piece(shape: Outline, pieces: str) -> str:

@@ -16,7 +16,9 @@ _CEDILLAS = {"¸": "\u0327", "˛": "\u0328"}
 def attach_accents(sheet: Sheet) -> None:
     marks = sheet.showing([*ACCENTS, "→", "⟶", "⇀", "←", "⟵", "↔"])
     for mark in sorted(marks, key=lambda glyph: -glyph.y1):
-        if mark not in sheet.atoms or (mark.char in "~^" and mark.y1 > mark.y - 0.4 * mark.size and not _lifted(sheet, mark)):
+        if mark not in sheet.atoms or (
+            mark.char in "~^" and mark.y1 > mark.y - 0.4 * mark.size and not _lifted(sheet, mark)
+        ):
             continue
         marks = _with_extenders(sheet, mark)
         if base := _base_under(sheet, marks):
@@ -74,9 +76,9 @@ def _base_under(sheet: Sheet, marks: list[Glyph]) -> list[Glyph]:
     if not touching and x1 - x0 < 0.8 * size:
         return [] if is_arrow else _group_drawn_after(sheet, mark, centre)
     covered = [atom for atom in under if x0 - 0.1 * size < middle(atom) < x1 + 0.02 * size]
-    if x1 - x0 > 0.75 * size and len(covered) > 1 and min(atom.y0 for atom in covered) - y1 < reach:
-        if not is_arrow or any(atom.char.isalpha() and atom.size >= 0.95 * mark.size for atom in covered):
-            return sorted(covered, key=by_x)
+    is_wide = x1 - x0 > 0.75 * size and len(covered) > 1 and min(atom.y0 for atom in covered) - y1 < reach
+    if is_wide and (not is_arrow or any(atom.char.isalpha() and atom.size >= 0.95 * mark.size for atom in covered)):
+        return sorted(covered, key=by_x)
     if group := _group_drawn_after(sheet, mark, centre):
         return group
     return [min(touching, key=distance)] if touching else []
@@ -115,7 +117,7 @@ def _attach(sheet: Sheet, marks: list[Glyph], base: list[Glyph]) -> None:
 
 def split_accented(glyph: Glyph) -> Glyph:
     """A letter such as ẋ or ŷ as an accent over its base, which is what it means in a formula."""
-    letter, *marks = unicodedata.normalize("NFD", glyph.char) or " "
+    letter, *marks = list(unicodedata.normalize("NFD", glyph.char) or " ")
     commands = [command for command, mark in COMBINING.items() if marks == [mark]]
     if isinstance(glyph, Node) or not commands:
         return glyph
@@ -139,7 +141,9 @@ def find_braces(sheet: Sheet, rules: list[Rule]) -> list[Node]:
             pieces = level[:4] if len(level) >= 4 and level[1].char in "╭╮╰╯" and level[3].char == closer else level[:3]
         tips = [tip for tip in tips if tip not in pieces]
         x0, y0, x1, y1 = box_of(pieces)
-        pieces += [atom for atom in sheet.within(x0, y0, x1, y1) if atom.char in ("⎯", UNKNOWN) and abs(atom.y - first.y) < 0.6]
+        pieces += [
+            atom for atom in sheet.within(x0, y0, x1, y1) if atom.char in ("⎯", UNKNOWN) and abs(atom.y - first.y) < 0.6
+        ]
         rules[:] = [rule for rule in rules if not (x0 < middle(rule) < x1 and y0 - 0.5 < rule.y0 < y1 + 0.5)]
         sheet.remove(pieces)
         braces.append(node_of("big", pieces, first, command="\\underbrace" if first.char in "╰⏟" else "\\overbrace"))

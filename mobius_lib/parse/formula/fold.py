@@ -14,7 +14,9 @@ from .stacks import is_bar_of, read_rule
 
 _NUMBER = r"(?:[A-Z]{1,3}[.\-–]?)?\d{1,3}(?:[.\-–]\d{1,3}){0,2}(?:[.\-]?[a-z](?:[,\-–][a-z])?)?['′’*]?"
 _PREFIX = r"(?:Eqn?|Equation|EQ|eqn?|Ec|Gl|Éq)\.?"
-LABEL = re.compile(rf"\((?:{_PREFIX})?({_NUMBER}|[IVX]{{1,4}}|[∗*†⋆]{{1,3}})\)|\[(?:{_PREFIX})?({_NUMBER})\]|{_PREFIX}\(?({_NUMBER})\)?")
+LABEL = re.compile(
+    rf"\((?:{_PREFIX})?({_NUMBER}|[IVX]{{1,4}}|[∗*†⋆]{{1,3}})\)|\[(?:{_PREFIX})?({_NUMBER})\]|{_PREFIX}\(?({_NUMBER})\)?"
+)
 _MOST_RULES = 1500
 _MOST_WALLS = 200
 

@@ -89,7 +89,9 @@ def gather_grid(sheet: Sheet, fences: Fences) -> None:
 def _has_cells(row: Row) -> bool:
     terms = terms_of(row.atoms)
     signs = {term.base.char for term in terms if term.base}
-    return signs.isdisjoint({",", ";", *RELATIONS}) and any(b.x - a.end > 0.8 * row.main.size for a, b in pairwise(terms))
+    return signs.isdisjoint({",", ";", *RELATIONS}) and any(
+        b.x - a.end > 0.8 * row.main.size for a, b in pairwise(terms)
+    )
 
 
 def _drawn_with(fence: Glyph, atoms: Sequence[Glyph]) -> list[Glyph]:

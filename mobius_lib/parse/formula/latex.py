@@ -67,7 +67,11 @@ def _space(before: Term, term: Term, size: float) -> str:
     if gap > _QUAD:
         spaced_relation = any(t.base and t.base.char in RELATIONS - set("⇒⟹⇔⟺→⟶") | set("+−") for t in (before, term))
         after_comma = before.base and before.base.char in (",", ";")
-        return "" if spaced_relation and not after_comma and (gap < 1.7 or _is_relation(before) or _is_relation(term)) else "\\quad "
+        return (
+            ""
+            if spaced_relation and not after_comma and (gap < 1.7 or _is_relation(before) or _is_relation(term))
+            else "\\quad "
+        )
     if gap > 0.15 and term.base and term.base.spaced and term.base.char.isalpha() and not _is_sign(before):
         return "\\,"  # A space typed in Word, as between a number and its unit.
     if gap > 0.13 and before.base and term.base and before.base.char.isdigit() and not (before.sub or before.sup):
@@ -76,7 +80,10 @@ def _space(before: Term, term: Term, size: float) -> str:
 
 
 def _is_sign(term: Term) -> bool:
-    return bool(term.base and (term.base.char in RELATIONS or term.base.char in OPERATORS or term.base.char in (*OPENERS, "-", "–")))
+    return bool(
+        term.base
+        and (term.base.char in RELATIONS or term.base.char in OPERATORS or term.base.char in (*OPENERS, "-", "–"))
+    )
 
 
 def _is_relation(term: Term) -> bool:
@@ -98,7 +105,11 @@ def _scripts(term: Term, depth: int) -> str:
 
 def _is_upright(atom: Glyph) -> bool:
     face = atom.face
-    return atom.char.isalpha() and not (face.italic or face.alphabet or atom.char in LATEX) and kind_of(atom) in ("", "symbol")
+    return (
+        atom.char.isalpha()
+        and not (face.italic or face.alphabet or atom.char in LATEX)
+        and kind_of(atom) in ("", "symbol")
+    )
 
 
 def _letter_run(terms: Sequence[Term], start: int, upright: bool) -> int:
@@ -106,12 +117,19 @@ def _letter_run(terms: Sequence[Term], start: int, upright: bool) -> int:
     end = start
     while end < len(terms):
         atom = terms[end].base
-        if not atom or (not _is_upright(atom) if upright else not (atom.face.italic and atom.char.isascii() and atom.char.isalpha())):
+        if not atom or (
+            not _is_upright(atom) if upright else not (atom.face.italic and atom.char.isascii() and atom.char.isalpha())
+        ):
             break
         if end > start:
             before = terms[end - 1]
             assert before.base
-            if before.sub or before.sup or atom.x - before.end > 0.13 * atom.size or atom.face.bold != before.base.face.bold:
+            if (
+                before.sub
+                or before.sup
+                or atom.x - before.end > 0.13 * atom.size
+                or atom.face.bold != before.base.face.bold
+            ):
                 break
         end += 1
     return end
@@ -140,7 +158,11 @@ def _word(terms: Sequence[Term], start: int, lone_letters_are_symbols: bool) -> 
         return end - start, _function(word)
     if first.face.bold and len(word) <= 3:
         return 1, f"\\mathbf{{{first.char}}}"
-    if (match := _UPRIGHT_FUNCTION.match(word)) and len(word) == match.end() + 1 and match[0] in ("sin", "cos", "tan", "exp"):
+    if (
+        (match := _UPRIGHT_FUNCTION.match(word))
+        and len(word) == match.end() + 1
+        and match[0] in ("sin", "cos", "tan", "exp")
+    ):
         return match.end(), _function(match[0])
     if len(word) == 1 and word.isascii():
         before = terms[start - 1] if start else None
@@ -158,7 +180,11 @@ def _word(terms: Sequence[Term], start: int, lone_letters_are_symbols: bool) -> 
         end = following
     text = " ".join(words).translate(_TEXT_ESCAPES)
     apart = end < len(terms) and terms[end].x - terms[end - 1].end > _WORD_SPACE * first.size
-    if len(words) > 1 or not word.isascii() or (apart and not _is_relation(terms[end]) and _spelt(terms[end : end + 1]).isalnum()):
+    if (
+        len(words) > 1
+        or not word.isascii()
+        or (apart and not _is_relation(terms[end]) and _spelt(terms[end : end + 1]).isalnum())
+    ):
         return end - start, f"\\text{{{text}{' ' * apart}}}"
     return end - start, f"\\mathrm{{{text}}}"
 

@@ -25,7 +25,9 @@ def limit_bases(sheet: Sheet) -> list[list[Glyph]]:
     for index, atom in enumerate(atoms):
         if atom.char in COMPARISONS or atom.char in ARROWS:
             before, after = atoms[max(index - 1, 0)], atoms[min(index + 1, len(atoms) - 1)]
-            if (before.size < 0.85 * atom.size and before.x1 > atom.x0) or (after.size < 0.85 * atom.size and after.x0 < atom.x1):
+            if (before.size < 0.85 * atom.size and before.x1 > atom.x0) or (
+                after.size < 0.85 * atom.size and after.x0 < atom.x1
+            ):
                 bases.append([atom])
     return bases
 
@@ -87,7 +89,11 @@ def limit_of(sheet: Sheet, base: Glyph, side: int, largest: float, reach: float 
         # A neighbour's script or limit can abut a wide limit, and shows by making it lopsided.
         ends = [(start, len(found) - cut + start) for cut in range(1, min(len(found), 12)) for start in range(cut + 1)]
         parts = [(found[start:end], 0.05) for start, end in ends if end == len(found) or not neighbours_only]
-        if neighbours_only and len(found) == 1 and any(atom.order == found[0].order for atom in near if atom is not found[0]):
+        if (
+            neighbours_only
+            and len(found) == 1
+            and any(atom.order == found[0].order for atom in near if atom is not found[0])
+        ):
             continue
         for limit, tolerance in ((found, 0.1), *parts, (found, 0.3)):
             if base.char in _INTEGRALS and limit is found:

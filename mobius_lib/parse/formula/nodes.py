@@ -131,6 +131,7 @@ class Sheet:
 
     def __init__(self, glyphs: Sequence[Glyph]) -> None:
         self.atoms = dict.fromkeys(glyphs)
+        self._characters = {glyph.char for glyph in glyphs}
         self._cells: defaultdict[tuple[int, int], list[Glyph]] = defaultdict(list)
         cells, span = self._cells, 2 * self._CELL
         for glyph in glyphs:
@@ -158,12 +159,13 @@ class Sheet:
     def replace(self, members: Iterable[Glyph], node: Glyph) -> None:
         self.remove(members)
         self.atoms[node] = None
+        self._characters.add(node.char)
         span = 2 * self._CELL
         self._cells[int((node.x0 + node.x1) // span), int((node.y0 + node.y1) // span)].append(node)
 
     def showing(self, characters: Iterable[str]) -> list[Glyph]:
-        wanted = frozenset(characters)
-        return [atom for atom in self.atoms if atom.char in wanted]
+        wanted = self._characters.intersection(characters)
+        return [atom for atom in self.atoms if atom.char in wanted] if wanted else []
 
     def in_order(self) -> list[Glyph]:
         return sorted(self.atoms, key=_reading_order)

@@ -69,7 +69,11 @@ def _stack_delimiters(sheet: Sheet) -> None:
         if len(stack) == 1 and shown <= set("|‖√"):
             continue
         braces = [_WHOLE[piece.char] for piece in stack if piece.char in "⎨⎬"]
-        whole = _ENDS.get(shown) or next(iter(braces), "") or next((_WHOLE[piece.char] for piece in stack if _WHOLE[piece.char] != "|"), "|")
+        whole = (
+            _ENDS.get(shown)
+            or next(iter(braces), "")
+            or next((_WHOLE[piece.char] for piece in stack if _WHOLE[piece.char] != "|"), "|")
+        )
         sheet.replace(stack, node_of("big", stack, stack[0], char=whole, centred=True))
 
 
@@ -133,12 +137,19 @@ def _stack_dots(sheet: Sheet) -> None:
     for stop in stops:
         # Without a font of accents, a dot is a raised full stop.
         reach = 0.3 * stop.size
-        under = sheet.within(stop.x0 - reach, stop.y1 + 0.1 * stop.size, stop.x1 + reach, stop.y1 + 0.7 * stop.size) if stop.face.maths else ()
-        if any(atom.char.isalpha() and abs(atom.order - stop.order) == 1 and atom.y0 > stop.y1 and atom.size >= stop.size for atom in under) and not any(abs(other.order - stop.order) == 1 for other in stops):
+        under = (
+            sheet.within(stop.x0 - reach, stop.y1 + 0.1 * stop.size, stop.x1 + reach, stop.y1 + 0.7 * stop.size)
+            if stop.face.maths
+            else ()
+        )
+        if any(
+            atom.char.isalpha() and abs(atom.order - stop.order) == 1 and atom.y0 > stop.y1 and atom.size >= stop.size
+            for atom in under
+        ) and not any(abs(other.order - stop.order) == 1 for other in stops):
             sheet.replace([stop], node_of("symbol", [stop], stop, char="˙"))
     for trio in zip(stops, stops[1:], stops[2:], strict=False):
         first, second, third = trio
-        if third.order - first.order != 2 or first not in sheet.atoms:
+        if third.order - first.order not in (0, 2) or first not in sheet.atoms:
             continue
         size, drop, step = first.size, second.y - first.y, second.x - first.x
         if 0.15 * size < drop < 0.6 * size and abs(third.y - second.y - drop) < 0.1 * size and -0.1 < step < size:
@@ -147,7 +158,7 @@ def _stack_dots(sheet: Sheet) -> None:
             sheet.replace(trio, node)
         elif abs(drop) < 0.01 and 0 < step < 0.35 * size:
             under = sheet.within(first.x0, first.y, third.x1, first.y + 0.65 * size)
-            if any(atom.order - third.order == 1 for atom in under):
+            if any(0 <= atom.order - third.order <= 1 for atom in under):
                 node = node_of("symbol", sorted(trio, key=by_x), first, char="\u20db")
                 node.face = replace(node.face, maths=True)
                 sheet.replace(trio, node)

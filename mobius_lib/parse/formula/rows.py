@@ -171,7 +171,11 @@ def terms_of(atoms: Sequence[Glyph], main: Glyph | None = None) -> list[Term]:
 
 
 def _is_base(atom: Glyph, main: Glyph, scripts: list[Glyph]) -> bool:
-    if main.size < _LEAST_SIZE and abs(atom.y - main.y) > 0.09 * main.size and not (is_floating(atom) or is_floating(main)):
+    if (
+        main.size < _LEAST_SIZE
+        and abs(atom.y - main.y) > 0.09 * main.size
+        and not (is_floating(atom) or is_floating(main))
+    ):
         return abs(axis(atom) - axis(main)) < 0.09 * main.size and not atom.char.isalnum()
     if not is_level(atom, main):
         return atom.size > SMALLER * main.size and not is_floating(atom) and _is_askew(atom, main, scripts)
@@ -189,7 +193,11 @@ def _is_askew(atom: Glyph, main: Glyph, scripts: list[Glyph]) -> bool:
 
 def _hang(scripts: list[Glyph], terms: list[Term], main: Glyph) -> None:
     base = terms[-1].base if terms else None
-    if not base or scripts[0].x - max(right(base), base.x1) > (0.45 if is_floating(base) or base.face.italic else 0.2) * main.size:
+    if (
+        not base
+        or scripts[0].x - max(right(base), base.x1)
+        > (0.45 if is_floating(base) or base.face.italic else 0.2) * main.size
+    ):
         terms.append(Term(None, scripts[0].x, scripts[0].x))
     term = terms[-1]
     sub, sup = term.sub, term.sup = list[Glyph](), list[Glyph]()

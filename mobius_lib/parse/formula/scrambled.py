@@ -5,7 +5,7 @@ one `order`, and geometry decides alone.
 """
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from ..page import Glyph, box_of
 from .nodes import SMALLER, axis, by_order, by_x, is_floating, is_oversized, right
@@ -23,7 +23,12 @@ def forget_scrambled_order(glyphs: Sequence[Glyph]) -> None:
         x, at = reached.get(glyph.y, (0.0, -_MEMORY))
         if glyph.x > x - 0.4 * glyph.size or index - at >= _MEMORY:
             reached[glyph.y] = (glyph.x, index)
-        elif glyph.advance and glyph.char not in ACCENTS and glyphs[at].char not in ACCENTS and x - glyph.x < 40 * glyph.size:
+        elif (
+            glyph.advance
+            and glyph.char not in ACCENTS
+            and glyphs[at].char not in ACCENTS
+            and x - glyph.x < 40 * glyph.size
+        ):
             if zones and at <= zones[-1][1] + 8 and abs(glyph.y - glyphs[zones[-1][1]].y) < 4 * glyph.size:
                 zones[-1] = [min(zones[-1][0], at), index, zones[-1][2] + 1]
             else:
@@ -51,7 +56,7 @@ def _grown(glyphs: Sequence[Glyph], first: int, last: int) -> tuple[int, int]:
 
 def _is_prose(glyphs: Sequence[Glyph], index: int, step: int) -> bool:
     run = glyphs[index : index + _RUN_OF_PROSE] if step > 0 else glyphs[max(index + 1 - _RUN_OF_PROSE, 0) : index + 1]
-    return len(run) == _RUN_OF_PROSE and all(a.y == b.y and -1 < b.x - right(a) < a.size for a, b in zip(run, run[1:], strict=False))
+    return len(run) == _RUN_OF_PROSE and all(a.y == b.y and -1 < b.x - right(a) < a.size for a, b in pairwise(run))
 
 
 def arranged(atoms: Sequence[Glyph]) -> list[Glyph]:

@@ -94,7 +94,10 @@ def _is_hidden(row: list[Glyph], rule: Rule, rules: Sequence[Rule]) -> bool:
         return False
     top, bottom = sorted((rule.y0, (row[0].y0 + row[0].y1) / 2))
     return any(
-        top < other.y0 < bottom and abs(other.y0 - rule.y0) > 0.5 and other.x0 - 0.6 < rule.x0 and rule.x1 < other.x1 + 0.6
+        top < other.y0 < bottom
+        and abs(other.y0 - rule.y0) > 0.5
+        and other.x0 - 0.6 < rule.x0
+        and rule.x1 < other.x1 + 0.6
         and not any(atom.y0 <= other.y0 <= atom.y1 for atom in row)
         for other in rules
     )
@@ -108,7 +111,9 @@ def _is_lined(rule: Rule, row: list[Glyph], side: int) -> bool:
         return False
     words = sum(atom.char.isalpha() and not (atom.face.maths or atom.face.italic) for atom in row)
     if side < 0:
-        return len(row) <= 4 and not words and any(atom.face.maths or (atom.face.italic and len(row) == 1) for atom in row)
+        return (
+            len(row) <= 4 and not words and any(atom.face.maths or (atom.face.italic and len(row) == 1) for atom in row)
+        )
     return words <= 6 and (abs(rule.order - row[0].order) <= len(row) + 12 or len(row) <= 2)
 
 
@@ -152,7 +157,9 @@ def _radical(sheet: Sheet, rule: Rule) -> bool:
         near = 0.3 * sign.size
         if not is_bar_of(sign, rule):
             continue
-        inside = [atom for atom in sheet.within(rule.x0, rule.y1, rule.x1, sign.y1 + 0.1 * sign.size) if atom is not sign]
+        inside = [
+            atom for atom in sheet.within(rule.x0, rule.y1, rule.x1, sign.y1 + 0.1 * sign.size) if atom is not sign
+        ]
         if not inside:
             continue
         main, height = main_atom(inside), sign.y1 - sign.y0

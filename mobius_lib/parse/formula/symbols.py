@@ -22,7 +22,9 @@ _BINARY = _commands("""
     ±:pm ∓:mp ×:times ÷:div ⋅·:cdot ∗:ast ⋆:star ∘◦○:circ •:bullet ⊕:oplus ⊖:ominus ⊗:otimes ⊘:oslash ⊙:odot
     ∧:wedge ∨:vee ∩:cap ∪:cup ⊔:sqcup ⊓:sqcap ⊎:uplus ⋄:diamond ≀:wr ◁:triangleleft ▷:triangleright
 """)
-_COMPARING = _commands("≠:neq ≤≦:leq ≥≧:geq ≈:approx ≡:equiv ∼~:sim ≃:simeq ≅:cong ∝:propto ≲:lesssim ≳:gtrsim ≪:ll ≫:gg")
+_COMPARING = _commands(
+    "≠:neq ≤≦:leq ≥≧:geq ≈:approx ≡:equiv ∼~:sim ≃:simeq ≅:cong ∝:propto ≲:lesssim ≳:gtrsim ≪:ll ≫:gg"
+)
 _RELATING = _commands("""
     ≍:asymp ≐:doteq ≜:triangleq ≊:approxeq ≺:prec ≻:succ ⪯:preceq ⪰:succeq ∈:in ∉:notin ∋:ni ⊂:subset ⊃:supset
     ⊆:subseteq ⊇:supseteq ⊊:subsetneq ⊑:sqsubseteq ⊢⊦:vdash ⊣:dashv ⊨:models ⊥:perp ≶:lessgtr ≷:gtrless ∤:nmid
@@ -55,7 +57,10 @@ ACCENTS = _commands("""
 """)
 COMBINING = dict(
     zip(
-        (f"\\{name}" for name in ("hat", "tilde", "bar", "dot", "ddot", "check", "breve", "acute", "grave", "mathring", "H")),
+        (
+            f"\\{name}"
+            for name in ("hat", "tilde", "bar", "dot", "ddot", "check", "breve", "acute", "grave", "mathring", "H")
+        ),
         "\u0302\u0303\u0304\u0307\u0308\u030c\u0306\u0301\u0300\u030a\u030b",
         strict=True,
     )
@@ -66,7 +71,13 @@ RELATIONS = COMPARISONS | frozenset(_RELATING) | frozenset(ARROWS) | {"≕"}
 OPERATORS = frozenset("+−") | frozenset(_BINARY) - {"•", "◦", "○"}
 OPENERS, CLOSERS, BARS = frozenset("([{⟨⌊⌈⟦"), frozenset(")]}⟩⌋⌉⟧"), frozenset("|‖")
 DELIMITERS = OPENERS | CLOSERS | BARS
-ONLY_MATHS = VULGAR_FRACTIONS | frozenset(GREEK) | frozenset(_ORDINARY) - set("ı□■✓") | frozenset(BIG_OPERATORS) | frozenset("‖√")
+ONLY_MATHS = (
+    VULGAR_FRACTIONS
+    | frozenset(GREEK)
+    | frozenset(_ORDINARY) - set("ı□■✓")
+    | frozenset(BIG_OPERATORS)
+    | frozenset("‖√")
+)
 
 FUNCTIONS = frozenset(
     re.findall(

@@ -80,7 +80,9 @@ def _operand(terms: Sequence[Term], start: int, signed: bool) -> tuple[int, int,
                 return start + 1, start + offset, start + offset + 1
         return 0, 0, 0
     count = first = int(signed and chars[:1] in (["-"], ["−"], ["–"]))
-    while count < len(chars) and (chars[count].isdigit() or (chars[count] == "." and "".join(chars[count + 1 : count + 2]).isdigit())):
+    while count < len(chars) and (
+        chars[count].isdigit() or (chars[count] == "." and "".join(chars[count + 1 : count + 2]).isdigit())
+    ):
         count += 1
     if count == first and "".join(chars[count : count + 1]).isalpha() and (signed or len(chars) == 1):
         count += 1
