@@ -52,6 +52,9 @@ def examine_failure(evidence: Evidence) -> Finding:
         if not moved and start == 0 and end:
             moved = {f"{axis.name}_start": float(f"{end / 1000:.2g}")}
         return Finding(error, True, False, overrides=moved, advice="Give another start with --set.", basis=basis)
+    if "budget" in error:
+        more = _scaled(evidence, budget=3, tolerance=2)
+        return Finding(error, False, False, settings=more, advice="Shorten the span.", basis=basis)
     advice = "Check the model's values and conditions."
     return Finding(error, False, False, settings=_scaled(evidence, refine=2), advice=advice, basis=basis)
 
@@ -216,7 +219,7 @@ def _unresolved(evidence: Evidence) -> Finding | None:
     if metrics.get("error", 0) > WORST_ERROR and not _is_sensitive(evidence):
         seen = f"The solution still changes by {metrics['error']:.0%} when it is refined."
         advice = "Shorten the span, or smooth the initial field."
-        return Finding(seen, True, False, True, settings=_scaled(evidence, budget=4), advice=advice)
+        return Finding(seen, True, False, True, settings=_scaled(evidence, budget=3), advice=advice)
     return None
 
 

@@ -152,7 +152,18 @@ class FieldProblem:
         return "cosine" if parities == {1} else "sine"
 
     def _is_exact(self, row: int, node: sympy.Expr, factor: sympy.Expr) -> bool:
-        return self.place(node)[0] == row and self._is_constant(factor)
+        """Whether a derivative acts only on its own field, with a constant coefficient."""
+        alone = sum(other == node for _, other, _ in self.terms) == 1
+        return alone and self.place(node)[0] == row and self._is_constant(factor)
+
+    def exact_derivatives(self) -> list[tuple[int, tuple[int, ...]]]:
+        return [self.place(node) for row, node, factor in self.terms if self._is_exact(row, node, factor)]
+
+    @cached_property
+    def _factors(self) -> list[sympy.Expr]:
+        """What multiplies each derivative and each field."""
+        local = [partial(rate, sympy.Symbol(state)) for rate in self.rates for state in self.states]
+        return [factor for _, _, factor in self.terms] + local
 
     def _shocks(self) -> bool:
         """First-order equations that can steepen, or that begin with a jump."""
@@ -169,11 +180,10 @@ class FieldProblem:
         """Whether it is linear and homogeneous with constant coefficients, so that each wave evolves by itself."""
         fields = [sympy.Symbol(state) for state in self.states]
         zeros = dict.fromkeys([*fields, *(node for _, node, _ in self.terms)], sympy.S.Zero)
-        factors = [factor for _, _, factor in self.terms] + [partial(r, field) for r in self.rates for field in fields]
         unforced = all(
             rate.xreplace(zeros) == 0 and not rate.has(sympy.conjugate, sympy.re, sympy.im) for rate in self.rates
         )
-        return unforced and all(map(self._is_constant, factors)) and not self._has_sponge()
+        return unforced and all(map(self._is_constant, self._factors)) and not self._has_sponge()
 
     def _has_sponge(self) -> bool:
         return any(any(self.margins(axis)) for axis in range(len(self.space))) and not self.diffuses
@@ -225,6 +235,7 @@ class FieldProblem:
             "margins": margins,
         }
         flags = {
+            "is_linear": not sympy.Tuple(*self._factors).has(*map(sympy.Symbol, self.states)),
             "is_complex": self.is_complex,
             "rough_start": any(start.has(*ROUGH) for start in self.starts),
             "sponge": self._has_sponge(),

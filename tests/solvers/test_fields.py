@@ -244,6 +244,25 @@ def test_a_driven_edge_moves_at_the_drive_s_rate():
     assert arrays["u'"][:, 0] == pytest.approx(4 * np.sin(arrays["t"]) ** 3 * np.cos(arrays["t"]), abs=0.01)
 
 
+def test_a_grid_on_which_a_steep_front_diverges_is_refined():
+    laws = {"diff(u, t)": "-u*diff(u, x) + 0.01/pi*diff(u, x, x)"}
+    arrays = solve(field(laws, {"u": "-sin(pi*x)"}, 1, [(-1, 1)], edges("u", "x", "dirichlet"))).arrays
+    # Outside the front, u = -sin(pi (x - u t)).
+    outer = arrays["u"][-1, arrays["x"] > 0.1]
+    assert outer == pytest.approx(-np.sin(np.pi * (arrays["x"][arrays["x"] > 0.1] - outer)), abs=0.02)
+
+
+def test_a_third_order_soliton_returns_to_its_shape():
+    laws = {"diff(u, t)": "1j/2*diff(u, x, x) + 1j*Abs(u)^2*u"}
+    arrays = solve(field(laws, {"u": "3*sech(x)"}, "pi/2", [(-20, 20)], edges("u", "x", "periodic"))).arrays
+    assert abs(arrays["u"][-1]) == pytest.approx(3 * sech(arrays["x"]), abs=0.02)
+
+
+def test_heat_that_flows_uphill_is_ill_posed():
+    model = field({"diff(u, t)": "-diff(u, x, x)"}, {"u": "sin(pi*x)"}, 0.1, [(0, 1)], edges("u", "x", "dirichlet"))
+    assert "ill-posed" in run_simulator(compile_model(model).source.encode(), [Request()])[0].error
+
+
 def test_a_barrier_transmits_the_mean_of_the_plane_waves_share():
     arrays = solve(models.tunnelling(), {"t_end": 25}).arrays
     k = np.linspace(0.3, 3, 2000)

@@ -10,7 +10,7 @@ from scipy.sparse.linalg import splu
 
 from .frame import Array
 from .functions import stacked
-from .refining import Grid
+from .refining import Grid, TooCoarse
 
 STENCILS = {1: (0, -0.5, 0, 0.5, 0), 2: (0, 1, -2, 1, 0), 3: (-0.5, 1, 0, -1, 0.5), 4: (1, -4, 6, -4, 1)}
 
@@ -154,6 +154,8 @@ def advance_lines(grid: Grid, times: Array, tolerance: float, margin: float) -> 
         t_eval=times,
         **options,
     )
+    if not solution.success and grid.trial:
+        raise TooCoarse
     if not solution.success:
         raise ValueError(f"the field diverges after {solution.t[-1] if len(solution.t) else times[0]:.4g}")
     grid.work += solution.nlu * grid.start.size * 20 ** len(grid.steps) / 2

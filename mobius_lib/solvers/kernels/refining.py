@@ -20,6 +20,7 @@ class Problem(NamedTuple):
     highest: int  # derivative in space
     periodic: list
     margins: list  # which ends of each axis run on, to stand for an open boundary
+    is_linear: bool = False
     is_complex: bool = False
     rough_start: bool = False
     sponge: bool = False  # the margins soak up waves
@@ -30,11 +31,18 @@ class OverBudget(Exception):
     pass
 
 
+class TooCoarse(Exception):
+    pass
+
+
 class Grid:
     """Evenly spaced points over the domain and its margins, with the start and the medium on them."""
 
-    def __init__(self, problem: Problem, cells: int, margin: float, budget: float = np.inf) -> None:
+    def __init__(
+        self, problem: Problem, cells: int, margin: float, budget: float = np.inf, trial: bool = False
+    ) -> None:
         self.problem, self.budget, self.work = problem, budget, 0.0
+        self.trial = trial  # a finer grid will be tried if this one is plainly too coarse
         self.steps = [(end - start) / cells for start, end in problem.spans]
         self.lines, self.shown, depth = [], [], []
         for (start, _), step, ends, ring in zip(
@@ -120,6 +128,42 @@ def difference(fine: Array, coarse: Array) -> Array:
     return np.nan_to_num((abs(fine - coarse).mean(axis=space) / size[:, None]).max(axis=0), nan=1.0)
 
 
+def compare_grids(problem: Problem, fine: Array, coarse: Array, earlier: dict) -> dict:
+    """The finer solution's error, and the share of its frames that the coarser one confirms."""
+    fields, frames = np.array(problem.orders) == 0, coarse.shape[1] - 1
+    common = (slice(None), slice(None, None, (fine.shape[1] - 1) // max(frames, 1) or 1))
+    fine, coarse = fine[fields][(*common, *[slice(None, None, 2)] * len(problem.spans))], coarse[fields]
+    by_frame = difference(fine, coarse)[bool(frames) :]
+    change = by_frame.mean()
+    # Where the changes shrink as they should, the finer grid's error is a third of the last one.
+    found = {"change": change, "error": change / np.clip(earlier.get("change", 0) / (change + 1e-300) - 1, 1, 3)}
+    if frames:
+        found["horizon"] = np.argmax([*(by_frame > 0.05), True]) / frames
+    if frames and not problem.is_linear and by_frame[: frames // 10 + 1].max() < 0.01:  # it may be chaos
+        spreads = [np.std(run[:, frames // 2 :].reshape(len(run), -1), axis=1) for run in (fine, coarse)]
+        found["error_in_statistics"] = np.max(abs(spreads[0] - spreads[1]) / (spreads[0] + 1e-300))
+    return found
+
+
+def frames_needed(problem: Problem, states: Array, tolerance: float) -> int:
+    """Cubic interpolation between frames misses by 3/128 of their fourth difference."""
+    flat, frames, shown = len(problem.spans) == 1, states.shape[1] - 1, states[np.array(problem.orders) == 0]
+    shown = shown if flat or not problem.is_complex else abs(shown)
+    miss = np.median(difference(shown[:, 2:-2], shown[:, 2:-2] + np.diff(shown, 4, axis=1) * 3 / 128))
+    while miss > tolerance / 2 and frames < (1600 if flat else 160):
+        frames, miss = 2 * frames, miss / (16 if miss < 0.05 else 2)
+    return frames
+
+
+def thinned(states: Array, most: float) -> Array:
+    """A result that is too large loses points in space if the field is smooth there, and otherwise frames."""
+    while states[0].size > most and states.shape[1] % 2 and states.shape[2] % 2:
+        halved = states[(..., *[slice(None, None, 2)] * (states.ndim - 2))]
+        bends = max(abs(np.diff(halved, 2, axis)).max() for axis in range(2, states.ndim))
+        states = halved if bends < 0.1 * abs(states).max() or states.shape[1] <= 21 else states[:, ::2]
+    return states
+
+
 def refine_field(problem: Problem, solve: Callable, settings: dict, result: Result) -> tuple[Array, Array]:
     """The axes, and the states on them. `solve(grid, times, tolerance, margin)` gives states by frame on a grid."""
     if not all(0 < end - start < np.inf for start, end in [*problem.spans, problem.duration or (0, 1)]):
@@ -127,68 +171,53 @@ def refine_field(problem: Problem, solve: Callable, settings: dict, result: Resu
     flat, margin, left = len(problem.spans) == 1, settings.get("margin", 1), settings["budget"]
     frames = int(settings.get("frames") or (200 if flat else 40)) if problem.duration else 0
     first, last = problem.duration or (0, 0)
-    fields, halved = np.array(problem.orders) == 0, (..., *[slice(None, None, 2)] * len(problem.spans))
+    tolerance = settings["tolerance"] * (1 if flat or not frames else 2.5)
 
-    def level(cells: int, tolerance: float, budget: float) -> tuple[Array, Grid]:
-        grid = Grid(problem, cells, margin, budget)
+    def level(cells: int, allowed: float, budget: float, trial: bool = False) -> Array:
+        nonlocal left
+        grid = Grid(problem, cells, margin, budget, trial)
         if not np.all(np.isfinite(grid.medium)):
             raise ValueError("a coefficient is infinite inside the domain; put the axis's limits at the walls")
-        states = solve(grid, np.linspace(first, last, frames + 1), tolerance, margin)
+        try:
+            states = solve(grid, np.linspace(first, last, frames + 1), allowed, margin)
+        finally:
+            left -= grid.work
         if any(map(any, problem.margins)) and not problem.sponge:
             change = abs(states - states[:, :1])
             result.metrics["edge_change"] = change[..., grid.depth >= 0.99].max() / (change.max() or 1)
-        return states[(..., *np.ix_(*grid.shown))], grid
+        return states[(..., *np.ix_(*grid.shown))]
 
-    cells, tolerance = int(settings["points"]) or first_cells(problem, margin), settings["tolerance"]
-    states: Array = None
-    change = 0.0
+    cells, states, found = int(settings["points"]) or first_cells(problem, margin), None, {"error": np.inf}
+    # Each grid takes finer steps in time too, so that comparing two shows both errors.
+    allowed = tolerance * (1 if settings["points"] else 3)
     try:
-        while True:
-            finer, grid = level(cells if states is None else 2 * cells, tolerance, left)
-            left -= grid.work
-            if states is None and frames and not settings["frames"] and frames < (1600 if flat else 160):
-                # Cubic interpolation between frames misses by 3/128 of their fourth difference.
-                shown = abs(finer[fields]) if problem.is_complex and not flat else finer[fields]
-                inner = shown[:, 2:-2]
-                if np.median(difference(inner, inner + np.diff(shown, 4, axis=1) * 3 / 128)) > tolerance / 2:
-                    frames *= 2
-                    continue
-            if states is not None:
-                cells, by_frame = 2 * cells, difference(finer[fields][halved], states[fields])
-                # Where the changes shrink as they should, the finer grid's error is a third of the last one.
-                earlier, change = change, by_frame[bool(frames) :].mean()
-                late = [
-                    np.std(run[fields][:, frames // 2 :].reshape(fields.sum(), -1), axis=1)
-                    for run in (finer[halved], states)
-                ]
-                result.metrics |= {
-                    "error": change / np.clip(earlier / (change + 1e-300) - 1, 1, 3),
-                    "horizon": np.argmax([*(by_frame[1:] > 0.05), True]) / max(frames, 1),
-                    "error_in_statistics": np.max(abs(late[0] - late[1]) / (late[0] + 1e-300)),
-                }
-            states = finer
-            if settings["points"] or result.metrics.get("error", np.inf) < tolerance or states[0, 0].size > 20_000:
-                break
-            if "error" in result.metrics and grid.work * (2 if flat else 4) > left:
-                break
+        while states is None:
+            try:
+                states = level(cells, allowed, left, not settings["points"] and cells < (2048 if flat else 64))
+            except TooCoarse:
+                cells *= 2
+        cost = 0.0
+        while (
+            not settings["points"] and found["error"] > tolerance and cost < left and cells < (2**15 if flat else 256)
+        ):
+            frames = frames_needed(problem, states, tolerance) if frames and not settings["frames"] else frames
+            allowed, before = max(allowed / 2.5, tolerance / 10), left
+            # Without a second grid nothing is known of the error, so that one may overspend.
+            finer = level(2 * cells, allowed, left + settings["budget"] * ("change" not in found))
+            cells, states, found = 2 * cells, finer, compare_grids(problem, finer, states, found)
+            cost = (before - left) * (2 if flat else 4)
     except OverBudget:
-        if "error" not in result.metrics:
+        if "change" not in found:
             raise ValueError("the budget of work ran out before two grids could be compared") from None
     if (refine := settings["refine"]) != 1:
         try:
             frames *= int(refine) if settings.get("frames") else 1
-            states, _ = level(cells := int(cells * refine), tolerance / refine**2, 2 * settings["budget"])
+            states = level(cells := int(cells * refine), allowed / refine**2, 2 * settings["budget"])
         except OverBudget:
             raise ValueError("the budget of work doesn't reach to a finer grid") from None
-    result.metrics["points"] = cells
-    while states[0].size > (2e6 if flat else 3e6) / (1 + problem.is_complex) and cells % 2 == frames % 2 == 0:
-        # A result that is too large loses points in space if the field is smooth there, and otherwise frames.
-        bends = max(abs(np.diff(states[halved], 2, axis)).max() for axis in range(2, states.ndim))
-        if bends < 0.1 * abs(states).max() or frames <= 20:
-            states, cells = states[halved], cells // 2
-        else:
-            states, frames = states[:, ::2], frames // 2
-    lines = [np.linspace(start, end, cells + 1) for start, end in problem.spans]
-    if problem.duration:
-        return np.meshgrid(np.linspace(first, last, frames + 1), *lines, indexing="ij", sparse=True), states
-    return np.meshgrid(*lines, indexing="ij", sparse=True), states[:, 0]
+    result.metrics |= {"points": cells, **found}
+    kept = thinned(states, (2e6 if flat else 3e6) / (1 + problem.is_complex))
+    lines = [
+        np.linspace(*span, count) for span, count in zip([(first, last), *problem.spans], kept.shape[1:], strict=True)
+    ]
+    return np.meshgrid(*lines[not frames :], indexing="ij", sparse=True), kept if frames else kept[:, 0]

@@ -1,7 +1,7 @@
 """Fields as sums of waves: split step and exponential time differencing."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -10,44 +10,50 @@ from scipy.linalg import expm
 
 from .frame import Array
 from .functions import stacked
-from .refining import Grid
+from .refining import Grid, TooCoarse
 
 
 class Waves:
     """Fourier, sine or cosine series along each axis. A sine series leaves out the ends, where it is zero."""
 
     def __init__(self, grid: Grid, bases: list) -> None:
-        self.bases, self.is_complex = bases, grid.problem.is_complex
+        self.is_complex, self.shape, self.has_walls = grid.problem.is_complex, grid.depth.shape, "sine" in bases
         self.inner: Any = (..., *(slice(1, -1) if basis == "sine" else slice(None) for basis in bases))
-        numbers = [
-            2 * np.pi * fft.fftfreq(len(line), step)
-            if basis == "fourier"
-            else (np.pi / (line[-1] - line[0]) * np.arange(len(line)))[part]
-            for basis, line, step, part in zip(bases, grid.lines, grid.steps, self.inner[1:], strict=True)
-        ]
+        self.transforms, numbers = [], []
+        for axis, basis, line, step in zip(range(-len(bases), 0), bases, grid.lines, grid.steps, strict=True):
+            if basis != "fourier":
+                pair = (fft.dst, fft.idst) if basis == "sine" else (fft.dct, fft.idct)
+                self.transforms.append([partial(transform, type=1, axis=axis) for transform in pair])
+                numbers.append((np.pi / (line[-1] - line[0]) * np.arange(len(line)))[self.inner[axis]])
+            elif self.is_complex or "fourier" in bases[: len(numbers)]:
+                self.transforms.append([partial(fft.fft, axis=axis), partial(fft.ifft, axis=axis)])
+                numbers.append(2 * np.pi * fft.fftfreq(len(line), step))
+            else:
+                self.transforms.append([partial(fft.rfft, axis=axis), partial(fft.irfft, n=len(line), axis=axis)])
+                numbers.append(2 * np.pi * fft.rfftfreq(len(line), step))
         self.numbers = np.meshgrid(*numbers, indexing="ij", sparse=True)
-        self.shape = grid.depth.shape
+        self.shortness = np.max(np.broadcast_arrays(*(abs(k) / abs(k).max() for k in self.numbers)), axis=0)
 
     def forward(self, values: Array) -> Array:
         values = values[self.inner]
-        for axis, basis in enumerate(self.bases, -len(self.bases)):
-            values = (
-                fft.fft(values, axis=axis)
-                if basis == "fourier"
-                else (fft.dst if basis == "sine" else fft.dct)(values, 1, axis=axis)
-            )
+        for transform, _ in self.transforms:
+            values = transform(values)
         return values
 
     def backward(self, values: Array) -> Array:
-        for axis, basis in enumerate(self.bases, -len(self.bases)):
-            values = (
-                fft.ifft(values, axis=axis)
-                if basis == "fourier"
-                else (fft.idst if basis == "sine" else fft.idct)(values, 1, axis=axis)
-            )
-        whole = np.zeros(values.shape[: -len(self.shape)] + self.shape, complex if self.is_complex else float)
-        whole[self.inner] = values if self.is_complex else values.real
+        for _, transform in reversed(self.transforms):
+            values = transform(values)
+        values = values if self.is_complex else values.real
+        if not self.has_walls:
+            return values
+        whole = np.zeros(values.shape[: -len(self.shape)] + self.shape, values.dtype)
+        whole[self.inner] = values
         return whole
+
+    def tail(self, state: Array) -> float:
+        """The share of the first field that is in its shortest waves."""
+        amplitudes = abs(self.forward(state[0]))
+        return np.linalg.norm(amplitudes[self.shortness > 0.7]) / (np.linalg.norm(amplitudes) + 1e-300)
 
     def factor(self, orders: tuple) -> Array:
         """What a derivative multiplies each wave by."""
@@ -69,6 +75,9 @@ def exact_solver(bases: list) -> Callable:
             columns.append(stacked(rates, sum(waves.numbers)))
         matrix = np.moveaxis(np.array(columns), (0, 1), (-1, -2)) * (times[1] - times[0])
         propagator = np.exp(matrix) if len(columns) == 1 else expm(matrix)
+        growth = np.linalg.eigvals(matrix).real.max(axis=-1) * len(times)
+        if growth.max() > 30 + max(0, growth[waves.shortness < 0.5].max()):
+            raise ValueError("short waves grow without bound, so the problem is ill-posed; check the equation's signs")
         spectra = [waves.forward(grid.start)]
         for _ in times[1:]:
             spectra.append(np.einsum("...ij,j...->i...", propagator, spectra[-1]))
@@ -89,7 +98,7 @@ def split_step(grid: Grid, waves: Waves, symbol: Array, rates: Callable, damping
     fixed = all(np.allclose(probe, probes[0], 1e-12, 0) for probe in probes)
     turns = np.allclose(np.real(probes), 0, 0, 1e-12 * np.max(np.abs(probes)))
 
-    @cache
+    @lru_cache(4)
     def factors(step: float) -> tuple[Array, Array, Array]:
         return np.exp(symbol * step / 2), np.exp(symbol * step), np.exp((probes[0] - damping) * step)
 
@@ -114,7 +123,7 @@ def split_step(grid: Grid, waves: Waves, symbol: Array, rates: Callable, damping
 def exponential_step(grid: Grid, waves: Waves, symbol: Array, rates: Callable, damping: Array) -> tuple[Callable, int]:
     """Cox and Matthews's ETDRK4, with its coefficients taken as means round a circle, after Kassam and Trefethen."""
 
-    @cache
+    @lru_cache(4)
     def factors(step: float) -> list:
         values, where = np.unique(symbol * step, return_inverse=True)
         z = (
@@ -127,12 +136,16 @@ def exponential_step(grid: Grid, waves: Waves, symbol: Array, rates: Callable, d
         means = [step * part.mean(axis=1)[where].reshape(symbol.shape) for part in parts]
         return [np.exp(symbol * step / 2), *(mean if np.iscomplexobj(symbol) else mean.real for mean in means)]
 
+    # Products of the shortest waves alias, and can feed on themselves.
+    taper = 1.0 if grid.problem.is_linear or any(grid.problem.orders) else np.exp(-36 * waves.shortness**36)
+
     def rest(time: float, spectrum: Array) -> Array:
         state = waves.backward(spectrum)
-        return waves.forward(rates(time, state, spectrum) - damping * (state - grid.start)) - symbol * spectrum
+        found = rates(time, state, spectrum)
+        return waves.forward(found - damping * (state - grid.start) if np.ndim(damping) else found) * taper
 
     def advance(time: float, state: Array, step: float, count: int) -> Array:
-        grid.spend(count * 7)
+        grid.spend(count * 5)
         half, push, first, middle, last = factors(step)
         spectrum = waves.forward(state)
         for now in time + step * np.arange(count):
@@ -147,39 +160,49 @@ def exponential_step(grid: Grid, waves: Waves, symbol: Array, rates: Callable, d
     return advance, 4
 
 
-def spectral_solver(stepper: Callable, linear: Callable, bases: list) -> Callable:
+def spectral_solver(stepper: Callable, linear: Callable, exact: list, bases: list) -> Callable:
+    """`linear` gives what the derivatives listed in `exact` do to each wave."""
+
     def solve(grid: Grid, times: Array, tolerance: float, margin: float) -> Array:
-        """Ten frames at a time, in steps that are halved until doubling them makes no difference."""
+        """Ten frames at a time, in steps so short that halving them makes no difference to the last two."""
         waves = Waves(grid, bases)
         factor = cache(waves.factor)
 
         def rates(time: float, state: Array, spectrum: Array = None) -> Array:
-            spectrum = waves.forward(state) if spectrum is None else spectrum
+            """Given the spectrum, it leaves out the exact terms."""
+            skipped, spectrum = ([], waves.forward(state)) if spectrum is None else (exact, spectrum)
 
             def slope(row: int, orders: tuple) -> Array:
-                return waves.backward(spectrum[row] * factor(orders))
+                return 0.0 if (row, orders) in skipped else waves.backward(spectrum[row] * factor(orders))
 
             return stacked(grid.problem.rates(time, *grid.points, state, grid.medium, slope), grid.depth)
 
         symbol = stacked(linear(*waves.numbers), sum(waves.numbers))
         advance, order = stepper(grid, waves, symbol, rates, grid.sponge(rates, margin))
         states, count, gap = [waves.backward(waves.forward(grid.start))], 1, times[1] - times[0]
-        size = np.zeros(len(grid.start))
+        size, roughness = np.zeros(len(grid.start)), max(3 * waves.tail(grid.start), 0.003)
         while len(states) < len(times):
             block, now, length = states[-1:], times[len(states) - 1], min(10, len(times) - len(states))
-            for frame in range(length):
-                block.append(advance(now + frame * gap, block[-1], gap / count, count))
-            doubled = max(1, length * count // 2)
-            rough = advance(now, block[0], length * gap / doubled, doubled)
-            seen = np.maximum(size, np.reshape(block, (length + 1, len(size), -1)).std(axis=2).max(axis=0))
-            floor = 1e-9 * abs(block[-1]).reshape(len(size), -1).max(axis=1) + 1e-13 * seen.max() + 1e-300
-            miss = np.sqrt(np.mean(abs(rough - block[-1]).reshape(len(size), -1) ** 2, axis=1))
-            excess = np.max(miss / (seen + floor)) / (2**order - 1) / (tolerance * length / len(times))
-            if not excess <= 1 and tolerance < np.inf:
-                count *= 2
-                continue
-            states, size = states + block[1:], seen
-            count = max(1, count // 2) if excess < 0.2 / 2**order else count
+            while len(block) <= length and np.all(np.isfinite(block[-1])):
+                block.append(advance(now + (len(block) - 1) * gap, block[-1], gap / count, count))
+            excess, checked = np.inf, min(2, length)
+            seen = np.maximum(size, np.reshape(block, (len(block), len(size), -1)).std(axis=2).max(axis=0))
+            if np.all(np.isfinite(seen)):
+                finer = advance(
+                    now + (length - checked) * gap, block[-1 - checked], gap / count / 2, 2 * checked * count
+                )
+                floor = 1e-9 * abs(finer).reshape(len(size), -1).max(axis=1) + 1e-13 * seen.max() + 1e-300
+                miss = np.sqrt(np.mean(abs(finer - block[-1]).reshape(len(size), -1) ** 2, axis=1))
+                excess = np.nan_to_num(np.max(miss / (seen + floor)) * len(times) / checked / tolerance, nan=np.inf)
+            if excess < 10 and grid.trial and not len(grid.medium) and waves.tail(block[-1]) > roughness:
+                raise TooCoarse
+            if excess <= 1 or tolerance == np.inf:
+                states, size = states + block[1:], seen
+                count = max(1, round(count / 1.3)) if excess < 0.5 / 1.3**order else count
+            elif count > 20_000:
+                raise ValueError(f"the field diverges after {now:.4g}")
+            else:
+                count = int(count * min(1.15 * excess ** (1 / order), 2.5)) + 1
         return np.stack(states, axis=1)
 
     return solve
