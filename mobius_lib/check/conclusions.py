@@ -21,7 +21,18 @@ _FITS = Check(type="schema-validation", status="pass", message="The spec fits it
 def _validator() -> Any:
     from jsonschema import Draft202012Validator
 
-    return Draft202012Validator(SimSpec.model_json_schema())
+    schema = SimSpec.model_json_schema()
+    definitions = schema.pop("$defs")
+
+    def inlined(node: Any) -> Any:
+        # Following a reference costs more than the test that it leads to, and a spec has thousands.
+        if isinstance(node, dict) and "$ref" in node:
+            return inlined(definitions[node["$ref"].rpartition("/")[2]])
+        if isinstance(node, dict):
+            return {key: inlined(value) for key, value in node.items()}
+        return [inlined(item) for item in node] if isinstance(node, list) else node
+
+    return Draft202012Validator(inlined(schema))
 
 
 def final_spec(draft: DraftSpec | None, checks: list[Check], result: RunResult | None) -> tuple[Output, list[Check]]:

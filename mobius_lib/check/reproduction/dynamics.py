@@ -63,9 +63,11 @@ class Dynamics:
 
     def jacobians(self, points: np.ndarray, **more: Any) -> np.ndarray:
         """In states divided by their sizes."""
-        steps = _NUDGE * np.diag(self.sizes)
-        slopes = [(self.at(points + step, **more) - self.at(points - step, **more)) / self.sizes for step in steps]
-        return np.stack(slopes, axis=2) / (2 * _NUDGE)
+        count = len(self.states)
+        steps = _NUDGE * np.vstack([np.diag(self.sizes), -np.diag(self.sizes)])
+        repeated = {name: np.tile(values, 2 * count) for name, values in more.items()}
+        ends = self.at((points + steps[:, None]).reshape(-1, count), **repeated).reshape(2, count, -1, count)
+        return np.moveaxis((ends[0] - ends[1]) / self.sizes, 0, 2) / (2 * _NUDGE)
 
     def fixed_points(self) -> np.ndarray:
         """By Newton's method, from states along the run and scattered round them; the nearest to its end first."""
@@ -80,6 +82,8 @@ class Dynamics:
             points, slopes = points[alive], slopes[alive]
             step = np.einsum("pij,pj->pi", np.linalg.pinv(slopes), (self.at(points) - self.is_map * points) / sizes)
             points = points - step * sizes
+            if abs(step).max() < 1e-10:
+                break
         found = (np.linalg.matrix_rank(slopes, rtol=1e-7) == count) & (abs(step).max(axis=1) < 1e-8)
         roots = np.unique(np.round(points[found] / sizes, 7) + 0.0, axis=0) * sizes
         return roots[np.argsort(abs((roots - self.path[-1]) / sizes).sum(axis=1), kind="stable")][:6]

@@ -26,6 +26,7 @@ from .reported import Report, Reported, words_before_equation
 
 _MOST_VALUES = 3
 _MOST_COMBINATIONS = 12
+_SHORT_FORMULA = 50
 _DEEPEST = 3
 _ENDING_RELATION = re.compile(r"(=|\\approx|\\simeq|\\cong)\s*$")
 _BARE_NUMBER = re.compile(r"-?([\d.]+|([\d.]+\*)?10\*\*\(?-?\d+\)?)")
@@ -52,6 +53,7 @@ class Formulary:
         self.parameters = {p.name: p for p in model.parameters if p.value is not None} if model else {}
         evolving = model.variables if model and model.family != "closed-form" else []
         self.varying = {named.name for named in (*(model.axes if model else ()), *evolving)}
+        self._statements: dict[str, list[Statement]] = {}
         self._formulae: dict[str, list[_Formula]] = {}
 
     @cached_property
@@ -59,11 +61,13 @@ class Formulary:
         return read_context([equation.latex for equation in self.paper.equations])
 
     def statements(self, latex: str) -> list[Statement]:
-        try:
-            found = read_latex(latex, self.context).statements
-        except (LatexError, MobiusError):
-            return []
-        return [s for s in found if set(s.relations) <= {"=", "~"}]
+        if latex not in self._statements:
+            try:
+                found = list(read_latex(latex, self.context).statements)
+            except (LatexError, MobiusError):
+                found = []
+            self._statements[latex] = [s for s in found if set(s.relations) <= {"=", "~"}]
+        return self._statements[latex]
 
     def formulae_for(self, symbol: str) -> list[_Formula]:
         """Those that the paper writes for it, or else those that give it on dividing through."""
@@ -74,6 +78,7 @@ class Formulary:
                 for equation in self.paper.equations
                 if not equation.variables or (symbol in equation.variables and len(equation.variables) > 1)
                 for statement in self.statements(equation.latex)
+                if statement.texts[0] == symbol or (equation.display and len("".join(statement.texts)) < _SHORT_FORMULA)
             ]
             written = [(equation, side) for equation, sides in stated if sides[0] == unknown for side in sides[1:]]
             implied = [

@@ -1,6 +1,7 @@
 """From what we computed for a reported number to a verdict on it."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from ... import units
 from ...artifacts.base import rounded
@@ -32,12 +33,14 @@ class Link:
     """It only repeats a value that the run was given."""
 
 
+@cache
+def _zero_and_size(unit: str) -> tuple[float, float]:
+    return units.to_si(0.0, unit)[0], units.to_si(1.0, unit, difference=True)[0]
+
+
 def in_its_unit(number: Reported, link: Link) -> tuple[float, float]:
-    unit = number.claim.unit_ucum
-    if not link.in_si or units.dimension(unit) is None:
-        return link.value, link.error
-    si = units.to_si(1.0, unit)[1]
-    return units.convert(link.value, si, unit), abs(units.convert(link.error, si, unit, difference=True))
+    zero, size = _zero_and_size(number.claim.unit_ucum) if link.in_si else (0.0, 1.0)
+    return (link.value - zero) / size, link.error / size
 
 
 def tolerance(report: Report, number: Reported, value: float, error: float) -> float:

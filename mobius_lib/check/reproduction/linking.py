@@ -48,7 +48,7 @@ class Linker:
         starts = [start_name(start.variable, start.order) for start in self.model.starts]
         self.settable = [*run.values, *(starts if self.model.family != "pde" else ())]
         self._sweeps = 0
-        self._seen: dict[tuple[Variation, tuple], list[Observable]] = {}
+        self._seen: dict[tuple[Variation, tuple | str], list[Observable]] = {}
 
     def seen(self, case: Variation, at: tuple[tuple[str, float], ...] = ()) -> list[Observable]:
         """Nothing, where that case hasn't been run or didn't finish."""
@@ -58,6 +58,11 @@ class Linker:
         if (case, at) not in self._seen:
             self._seen[case, at] = self.observer.observe(outcome, dict(at), dict(case.overrides))
         return self._seen[case, at]
+
+    def _worked_out(self, case: Variation, kind: str) -> list[Observable]:
+        if (case, kind) not in self._seen and (outcome := self.run.finished(case)) and self.seen(case):
+            self._seen[case, kind] = list(self.observer.from_the_equations(kind, outcome, dict(case.overrides)))
+        return self._seen.get((case, kind), [])
 
     def is_input(self, number: Reported) -> bool:
         claim = number.claim
@@ -288,10 +293,7 @@ class Linker:
         links, kinds = [], set()
         for case in asked.cases:
             seen = [s for s in self.seen(case, asked.at) if s.kind in asked.kinds and asked.level in (None, s.level)]
-            if (outcome := self.run.finished(case)) and self.seen(case):
-                seen += [
-                    s for k in asked.kinds for s in self.observer.from_the_equations(k, outcome, dict(case.overrides))
-                ]
+            seen += [observable for kind in asked.kinds for observable in self._worked_out(case, kind)]
             if "fixed" in asked.kinds and "∞" in number.before:
                 seen += [s for s in self.seen(case) if s.kind == "final"]
             if asked.subjects:

@@ -58,6 +58,7 @@ class Observer:
     def __init__(self, model: Model, values: Mapping[str, float]) -> None:
         self.model, self.values = model, values
         self.axes = [axis.name for axis in model.axes]
+        self._dimensions: dict[tuple[str, str, str | None], Dimension | None] = {}
 
     @cached_property
     def dimensions(self) -> dict[str, Dimension]:
@@ -71,6 +72,11 @@ class Observer:
         return infer_dimensions(equations, known, loose=True).dimensions if known else {}
 
     def dimension(self, seen: Observable) -> Dimension | None:
+        if (key := (seen.kind, seen.subject, seen.axis)) not in self._dimensions:
+            self._dimensions[key] = self._dimension(seen)
+        return self._dimensions[key]
+
+    def _dimension(self, seen: Observable) -> Dimension | None:
         own, along = _POWERS.get(seen.kind, (1, 0))
         parts = [(seen.subject.rstrip("'"), own), (seen.axis or "", along - own * seen.subject.count("'"))]
         total = NONE

@@ -73,7 +73,7 @@ class Reported:
                 return self.block.text[match.start() : self.claim.start].lstrip("$")
         return None
 
-    @property
+    @cached_property
     def dimension(self) -> units.Dimension | None:
         """None where no unit that we know is printed."""
         return None if self.claim.unit_ucum == "1" else units.dimension(self.claim.unit_ucum)
@@ -91,7 +91,7 @@ class Reported:
         shortest = Decimal(repr(self.claim.value)).normalize().as_tuple().digits
         return max(len(figures if "." in printed else figures.rstrip("0")), len(shortest))
 
-    @property
+    @cached_property
     def last_place(self) -> float:
         """One in the last significant digit."""
         return 10.0 ** (Decimal(repr(self.claim.value)).adjusted() + 1 - self.digits)
