@@ -167,8 +167,9 @@ def _limits(model: Model, rules: dict[str, Any]) -> list[Slider]:
         if start is None or end is None or start == end or (axis.role == "index" and model.family != "map"):
             continue
         span, sides = end - start, []
+        is_curve = axis.role == "sweep" and len(model.axes) == 1
         symbolic = bool(from_text(axis.end).free_symbols)
-        if axis.end_origin == "default" or (not symbolic and axis.role != "space"):
+        if axis.end_origin == "default" or (not symbolic and (axis.role in ("time", "index") or is_curve)):
             far = (start + low * span, start + high * span) if axis.role != "space" else (end - span / 3, end + span)
             sides.append(("end", end, axis.end_origin, far))
         if axis.start_origin == "default" and start < 0 and axis.role == "space":

@@ -12,7 +12,7 @@ function scaling({ label, unit, range, log }) {
   return { factor: handy.factor, title: handy.unit ? `${label} (${handy.unit.replaceAll("<", "&lt;")})` : label };
 }
 
-function axisLayout(axis, { factor, title }) {
+function axisLayout(axis, { factor, title }, ticks) {
   return {
     title: { text: title, standoff: 6, font: { size: 13, color: shade(axis.colour ?? "ink") } },
     type: axis.log ? "log" : "linear",
@@ -23,7 +23,7 @@ function axisLayout(axis, { factor, title }) {
     gridcolor: shade("line", 0.6),
     zerolinecolor: shade("line"),
     ticks: "",
-    nticks: 8,
+    nticks: Math.max(3, Math.min(9, Math.round(ticks))),
     ticklabelstandoff: 3,
     exponentformat: "power",
     hoverformat: ".4~g",
@@ -100,8 +100,8 @@ export class Chart {
       width: Math.max(width, 10),
       height: Math.max(height, 10),
       margin,
-      xaxis: axisLayout(x, scales[0]),
-      yaxis: axisLayout(y, scales[1]),
+      xaxis: axisLayout(x, scales[0], inner[0] / 48),
+      yaxis: axisLayout(y, scales[1], inner[1] / 26),
       font: { family: typeface(), size: 11.5, color: shade("soft") },
       paper_bgcolor: "rgba(0,0,0,0)",
       plot_bgcolor: "rgba(0,0,0,0)",

@@ -18,7 +18,8 @@ export function fieldView(root, stage) {
   const first = axisNamed(stage.scene, series.dims[0]);
   if (series.dims.length === 1) return profileView(root, stage, series);
   if (series.dims.length === 2 && stage.scene.family === "eigen") return modesView(root, stage, series, all);
-  if (series.dims.length === 2 && first.role !== "space") return evolvingView(root, stage, series, all);
+  const evolves = ["time", "index"].includes(first.role) || first.name === "t";
+  if (series.dims.length === 2 && evolves && !series.parts) return evolvingView(root, stage, series, all);
   return planeView(root, stage, series, offered);
 }
 

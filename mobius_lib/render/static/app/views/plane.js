@@ -98,9 +98,10 @@ export function planeView(root, stage, series, offered) {
       }),
     );
     const aspect = (xs.at(-1) - xs[0]) / (ys.at(-1) - ys[0]);
-    const sameScale = axes.every(({ role }) => role === "space") && (plane.isPolar || (aspect < 12 && aspect > 1 / 4));
+    const isSpace = axes.every(({ role, unit }) => role === "space" || unit === "m");
+    const sameScale = plane.isPolar || (isSpace && aspect < 12 && aspect > 1 / 4);
     chart.draw(
-      [heatmap(xs, ys, rows, series, range)],
+      [{ ...heatmap(xs, ys, rows, series, range), opacity: components ? 0.55 : 1 }],
       { ...plane.x, plain: true },
       { ...plane.y, plain: true },
       { sameScale },
@@ -118,7 +119,7 @@ export function planeView(root, stage, series, offered) {
 
   function draw() {
     const [u, v] = (series.parts ?? [series.name]).map((name) => stage.result.arrays[name]);
-    range = v ? [0, 1.4 * extent(u.map((value, k) => Math.hypot(value, v[k])))[1]] : extent(u);
+    range = v ? [0, extent(u.map((value, k) => Math.hypot(value, v[k])))[1]] : extent(u);
     shownStep = null;
   }
 
@@ -128,7 +129,7 @@ export function planeView(root, stage, series, offered) {
       const spacing = 24;
       lines.forEach((line, n) => {
         const points = line.map((point) => toPixels(...point));
-        sketch.line(points, shade("ink", 0.22));
+        sketch.line(points, shade("ink", 0.35));
         for (let k = (position * 10 * spacing + 7 * n) % spacing; k < points.length - 1; k += spacing) {
           const [from, to] = [points[Math.floor(k)], points[Math.floor(k) + 1]];
           const tracer = from.map((value, axis) => value + (k % 1) * (to[axis] - value));
