@@ -137,6 +137,7 @@ stages:
     - mobius_lib/author
     - mobius_lib/maths
     - mobius_lib/pipeline
+    - mobius_lib/solvers
     - mobius_lib/store
     - mobius_lib/units
     - mobius_lib/errors.py

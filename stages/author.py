@@ -1,4 +1,7 @@
-"""Draft the SimSpec. Made from the declaration in mobius_lib.pipeline; DVC runs it."""
+"""Draft the SimSpec.
+
+Made from the declaration in mobius_lib.pipeline; DVC runs it.
+"""
 
 from mobius_lib.pipeline.dvc_stage import main
 

@@ -1,4 +1,7 @@
-"""Check the run, and compare it with the paper. Made from the declaration in mobius_lib.pipeline; DVC runs it."""
+"""Check the run, and compare it with the paper.
+
+Made from the declaration in mobius_lib.pipeline; DVC runs it.
+"""
 
 from mobius_lib.pipeline.dvc_stage import main
 

@@ -1,4 +1,7 @@
-"""Find every number, with its unit and quote. Made from the declaration in mobius_lib.pipeline; DVC runs it."""
+"""Find every number, with its unit and quote.
+
+Made from the declaration in mobius_lib.pipeline; DVC runs it.
+"""
 
 from mobius_lib.pipeline.dvc_stage import main
 

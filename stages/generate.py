@@ -1,4 +1,7 @@
-"""Write the simulator. Made from the declaration in mobius_lib.pipeline; DVC runs it."""
+"""Write the simulator.
+
+Made from the declaration in mobius_lib.pipeline; DVC runs it.
+"""
 
 from mobius_lib.pipeline.dvc_stage import main
 

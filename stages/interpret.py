@@ -1,4 +1,7 @@
-"""Choose the model and its values. Made from the declaration in mobius_lib.pipeline; DVC runs it."""
+"""Choose the model and its values.
+
+Made from the declaration in mobius_lib.pipeline; DVC runs it.
+"""
 
 from mobius_lib.pipeline.dvc_stage import main
 

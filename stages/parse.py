@@ -1,4 +1,7 @@
-"""Read text, equations, tables and figures. Made from the declaration in mobius_lib.pipeline; DVC runs it."""
+"""Read text, equations, tables and figures.
+
+Made from the declaration in mobius_lib.pipeline; DVC runs it.
+"""
 
 from mobius_lib.pipeline.dvc_stage import main
 

@@ -1,4 +1,7 @@
-"""Write the paper's page. Made from the declaration in mobius_lib.pipeline; DVC runs it."""
+"""Write the paper's page.
+
+Made from the declaration in mobius_lib.pipeline; DVC runs it.
+"""
 
 from mobius_lib.pipeline.dvc_stage import main
 

@@ -1,4 +1,7 @@
-"""Plan the computation and audit the plan. Made from the declaration in mobius_lib.pipeline; DVC runs it."""
+"""Plan the computation and audit the plan.
+
+Made from the declaration in mobius_lib.pipeline; DVC runs it.
+"""
 
 from mobius_lib.pipeline.dvc_stage import main
 

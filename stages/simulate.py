@@ -1,4 +1,7 @@
-"""Run, draw, judge and retry. Made from the declaration in mobius_lib.pipeline; DVC runs it."""
+"""Run, draw, judge and retry.
+
+Made from the declaration in mobius_lib.pipeline; DVC runs it.
+"""
 
 from mobius_lib.pipeline.dvc_stage import main
 

@@ -1,4 +1,7 @@
-"""Assemble the output folder and write the Parquet tables. Made from the declaration in mobius_lib.pipeline; DVC runs it."""
+"""Assemble the output folder and write the Parquet tables.
+
+Made from the declaration in mobius_lib.pipeline; DVC runs it.
+"""
 
 from mobius_lib.pipeline.dvc_stage import main
 

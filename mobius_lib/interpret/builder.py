@@ -136,6 +136,7 @@ class Builder:
             return None
         unit = self._accept(given, self.selection.ranked(rivals))
         text = self.text(given.value) if given.number is None else number_text(given.number)
+        self.log(CONDITIONS, keys[0], f"{keys[0]} = {text}", "given by the user", 1, "user")
         return Stated(text, "user", unit=unit)
 
     def _accept(self, given: Given, rivals: list[Value]) -> str | None:

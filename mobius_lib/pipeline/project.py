@@ -12,7 +12,10 @@ from .fingerprint import packages_used
 from .params import Params
 from .run import DEFAULT_OUT
 
-_SCRIPT = '''"""{summary}. Made from the declaration in mobius_lib.pipeline; DVC runs it."""
+_SCRIPT = '''"""{summary}.
+
+Made from the declaration in mobius_lib.pipeline; DVC runs it.
+"""
 
 from mobius_lib.pipeline.dvc_stage import main
 

@@ -50,7 +50,8 @@ def test_a_standard_constant_needs_the_papers_word():
 @pytest.mark.parametrize(
     "start",
     [r"It is released from rest at $\theta_0=30^\circ$.", r"It is released from rest at an angle of $30^\circ$.",
-     r"Initially $\theta=\pi/6$ and $\dot{\theta}=0$.", r"We set $\theta(0)=A$ and $\dot\theta(0)=0$, with $A=30^\circ$."],
+     r"Initially $\theta=\pi/6$ and $\dot{\theta}=0$.",
+     r"We set $\theta(0)=A$ and $\dot\theta(0)=0$, with $A=30^\circ$."],
 )  # fmt: skip
 def test_ways_to_state_a_start(start):
     note = interpret(r"The angle $\theta$ obeys $$\ddot{\theta}=-\sin\theta.$$ " + start)

@@ -15,7 +15,7 @@ import pytest
 
 import mobius_lib
 from mobius_lib import prompts
-from mobius_lib.pipeline import fingerprint
+from mobius_lib.pipeline import fingerprint, verify
 from mobius_lib.pipeline.declaration import STAGE_NAMES
 
 REAL = Path(mobius_lib.__file__).parent
@@ -200,6 +200,7 @@ def toy(toy_package, tmp_path, monkeypatch):
     monkeypatch.setenv("MOBIUS_STORE", str(tmp_path / "store"))
     monkeypatch.setenv("TOY_SIGNALS", str(tmp_path / "signals"))
     monkeypatch.setattr(fingerprint, "PACKAGE", package)
+    monkeypatch.setattr(verify, "PACKAGE", package)
     monkeypatch.setattr(prompts, "BUILT_IN", package / "prompts")
     forget_fingerprints()
     yield Toy(tmp_path, package)

@@ -67,10 +67,15 @@ def test_the_second_version_changes_a_spec_and_both_stay_in_the_tables(pendulum,
     assert sql(capsys, "SELECT prompt_version FROM papers ORDER BY 1") == [("v1",), ("v2",)]
 
 
-@pytest.mark.parametrize("typed", ["L=red", "theta(0)=0.35", "L=__import__('os').getpid()"])
+@pytest.mark.parametrize("typed", ["L=red", "L=__import__('os').getpid()"])
 def test_a_senseless_value_is_wrong_usage(pendulum, capsys, typed):
     assert main(["run", str(pendulum), "--set", typed]) == 2
     assert typed.partition("=")[0] in capsys.readouterr().err
+
+
+def test_a_bare_number_among_converted_values_is_refused(pendulum, capsys):
+    assert main(["run", str(pendulum), "--set", "theta(0)=0.35", "--set", "L=50 cm"]) == 2
+    assert '"theta(0)=0.35 rad"' in capsys.readouterr().err
 
 
 @pytest.mark.slow

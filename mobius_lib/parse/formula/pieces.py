@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import replace
 from itertools import pairwise
 
-from ..page import Glyph
+from ..page import Glyph, box_of
 from .nodes import Node, Sheet, by_x, middle, node_of, right
 from .symbols import BIG_OPERATORS, DELIMITERS, RELATIONS
 
@@ -156,8 +156,9 @@ def _stack_dots(sheet: Sheet) -> None:
             node = node_of("symbol", trio, third, char="⋮" if step < 0.1 * size else "⋱")
             node.y += 0 if step < 0.1 * size else 0.1 * size
             sheet.replace(trio, node)
-        elif abs(drop) < 0.01 and 0 < step < 0.35 * size:
-            under = sheet.within(first.x0, first.y, third.x1, first.y + 0.65 * size)
+        elif abs(drop) < 0.01 and 0 < abs(step) < 0.35 * size:
+            left, _, far, _ = box_of(trio)
+            under = sheet.within(left, first.y, far, first.y + 0.65 * size)
             if any(0 <= atom.order - third.order <= 1 for atom in under):
                 node = node_of("symbol", sorted(trio, key=by_x), first, char="\u20db")
                 node.face = replace(node.face, maths=True)
