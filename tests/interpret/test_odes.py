@@ -24,7 +24,8 @@ def test_a_changed_sign_changes_the_simulator():
 @pytest.mark.parametrize(
     "equation",
     [r"\dot{y}=-ay", r"\frac{dy}{dt}+ay=0", r"dy/dt=-ay(t)", r"y'(t)=-ay(t)",
-     r"\frac{1}{a}\frac{\mathrm{d}y}{\mathrm{d}t}=-y", r"\frac{d}{dt}\left(\frac{y}{a}\right)=-y", r"r=\frac{dy}{dt}=-ay"],
+     r"\frac{1}{a}\frac{\mathrm{d}y}{\mathrm{d}t}=-y", r"\frac{d}{dt}\left(\frac{y}{a}\right)=-y",
+     r"r=\frac{dy}{dt}=-ay"],
 )  # fmt: skip
 def test_every_spelling_of_a_rate_gives_one_law(equation):
     note = interpret(f"The decay obeys $${equation}$$ with $a=0.5$ and $y(0)=2$.")

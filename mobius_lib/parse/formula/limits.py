@@ -109,7 +109,9 @@ def _extends(atom: Glyph, found: list[Glyph], neighbours_only: bool) -> bool:
     if atom.x0 > x1 + 0.9 * size or atom.x1 < x0 - 0.9 * size:
         return False
     if not neighbours_only:
-        return atom.y0 < y1 and atom.y1 > y0 and atom.x0 < x1 + 0.4 * size and atom.x1 > x0 - 0.4 * size
+        # Where the order of drawing says nothing, a second row shows only by lying close.
+        gap = 0.3 * size * (atom.order == found[0].order)
+        return atom.y0 < y1 + gap and atom.y1 > y0 - gap and atom.x0 < x1 + 0.4 * size and atom.x1 > x0 - 0.4 * size
     near = 2 if kind_of(atom) or any(map(kind_of, found)) else 1
     follows = any(0 < atom.order - last_order(a) <= near or 0 < a.order - last_order(atom) <= near for a in found)
     return follows and atom.y0 < y1 + 0.7 * size and atom.y1 > y0 - 0.7 * size
