@@ -22,3 +22,8 @@ scheduler: null  # a Dask scheduler's address, as in tcp://127.0.0.1:8786
 limits:  # for one stage on one paper
   cpu_seconds: 150
   memory_mb: 3000
+claude:  # the caps are for one paper
+  max_calls: 200
+  max_vision_calls: 60
+  max_tokens: 2000000
+  deep_pass: false

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from .base import Record
 
 Archetype = Literal[
@@ -9,11 +11,24 @@ Archetype = Literal[
 ]
 
 
+class ClaudeSettings(Record):
+    """The caps are for one paper, over all of its stages."""
+
+    max_calls: int = Field(default=200, ge=0, le=10**6)
+    max_vision_calls: int = Field(default=60, ge=0, le=10**6)
+    max_tokens: int = Field(default=2_000_000, ge=0, le=10**12)
+    deep_pass: bool = False
+    concurrency: int = Field(default=4, ge=1, le=64)
+    retries: int = Field(default=4, ge=0, le=20)
+    timeout_seconds: float = Field(default=300, gt=0, le=3600)
+
+
 class Options(Record):
     """A stage sees only the fields that it declares; the others keep their defaults."""
 
     engine: Literal["offline", "claude"] = "offline"
     model: str = "claude-opus-4-7"
+    claude: ClaudeSettings = ClaudeSettings()
     pages: tuple[int, int] | None = None
     focus: list[str] = []
     equations: list[str] = []

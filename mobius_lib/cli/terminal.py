@@ -99,7 +99,7 @@ def _sections(result: PaperResult, verdict: dict, command: list[str]) -> Iterato
             for other in status.get("candidates", [])[:3]
         ],
     )
-    yield "usage", [_usage(result.usage)] if result.usage else []
+    yield "usage", [f"{_usage(result.usage)} (a recorded reply is counted, but not sent again)"] if result.usage else []
     if result.status == "needs-input":
         yield (
             "next",

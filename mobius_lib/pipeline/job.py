@@ -89,7 +89,7 @@ class Job:
             }
         )
         self._options: dict[str, Any] = {"engine": params.engine, "seed": params.seed, "strict": params.strict}
-        self._options |= {"model": params.model} if params.engine == "claude" else {}
+        self._options |= {"model": params.model, "claude": params.claude} if params.engine == "claude" else {}
         try:
             self._options |= self.setup.flags.over(corrections_beside(self.pdf.path))
         except UsageError as error:
@@ -100,7 +100,7 @@ class Job:
             return
         refine = self.setup.params.engine == "claude" and uses_claude(stage)
         reads = parameters(stage, "stage") | (parameters(stage, "claude") | {"options", "skill"} if refine else set())
-        seen = ("engine", "model", *stage.options) if "options" in reads else ()
+        seen = ("engine", "model", *["claude"] * refine, *stage.options) if "options" in reads else ()
         options = Options.model_validate({name: value for name, value in self._options.items() if name in seen})
         upstream = self._upstream(reads, refine)
         key = key_of(
@@ -178,6 +178,10 @@ class Job:
         self.computed.append(name)
         if isinstance(outcome, Failure):
             self.failure = outcome
+            # The failure's folder replaces the one that may hold the only copy of these.
+            for request_key, reply in call.replies.items():
+                if store.get_reply(request_key) is None:
+                    store.put_reply(request_key, reply, self.pdf.sha256)
             return
         if taken := sorted(outcome.files.keys() & self.files.keys()):
             self.failure = Failure("bug", f"Mobius broke: {name} rewrote {taken[0]}, which another stage made.")

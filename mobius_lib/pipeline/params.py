@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, PositiveInt
 
 from ..artifacts.base import Record
-from ..artifacts.options import Options
+from ..artifacts.options import ClaudeSettings, Options
 from ..errors import UsageError
 from ..prompts import BASE_VERSION, USER_FOLDER, Skill, find_version, load_skill
 from .corrections import Seed
@@ -43,6 +43,7 @@ class Params(Record):
     jobs: PositiveInt | None = None
     scheduler: str | None = None
     limits: Limits = Limits()
+    claude: ClaudeSettings = ClaudeSettings()
 
     def version_of(self, stage: str) -> str:
         return self.prompt_versions.get(stage, BASE_VERSION)

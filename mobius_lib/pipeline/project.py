@@ -8,7 +8,7 @@ import yaml
 from ..prompts import BASE_VERSION, BUILT_IN, USER_FOLDER
 from .declaration import STAGE_NAMES, STAGES, TABLES, Stage
 from .dvc_stage import METRICS, PAPERS, RECORDED, WORK, manifest_of
-from .fingerprint import packages_used
+from .fingerprint import packages_used, uses_claude
 from .params import Params
 from .run import DEFAULT_OUT
 
@@ -38,6 +38,11 @@ scheduler: null  # a Dask scheduler's address, as in tcp://127.0.0.1:8786
 limits:  # for one stage on one paper
   cpu_seconds: {defaults.limits.cpu_seconds:g}
   memory_mb: {defaults.limits.memory_mb}
+claude:  # the caps are for one paper
+  max_calls: {defaults.claude.max_calls}
+  max_vision_calls: {defaults.claude.max_vision_calls}
+  max_tokens: {defaults.claude.max_tokens}
+  deep_pass: false
 """
 _DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
 
@@ -72,6 +77,7 @@ def _dvc_stage(stage: Stage, in_checkout: bool) -> dict[str, Any]:
     # The page and the tables name every skill's version.
     versions = "prompt_versions" if position >= len(STAGES) - 1 else f"prompt_versions.{stage.name}"
     params = ["engine", "model", versions, *(name for name in stage.options if name in Params.model_fields), "limits"]
+    params += ["claude"] * uses_claude(stage)
     outs = [str(DEFAULT_OUT)] if last else [str(WORK / stage.name), {str(RECORDED / stage.name): {"persist": True}}]
     return {
         "desc": stage.summary,

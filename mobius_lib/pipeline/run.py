@@ -126,6 +126,8 @@ def _run_paper(setup: Setup, stages: tuple[Stage, ...], out: Path, watcher: Watc
     if not keep_earlier and not publish(out, pdf.name, pdf.sha256, job.files):
         return _run_paper(setup, stages, out, watcher, *name_pdfs([pdf.path], partial(is_free, out)))
     status = job.read_json("status.json")
+    # What came from the store would cost nothing, so a dry run leaves it out.
+    counted = [path for path in job.files if not setup.dry_run or job.files[path].stage in job.computed]
     return PaperResult(
         pdf.path,
         out / pdf.name,
@@ -134,7 +136,7 @@ def _run_paper(setup: Setup, stages: tuple[Stage, ...], out: Path, watcher: Watc
         tuple(status["missing"]),
         tuple(job.computed),
         misused,
-        _total_usage(job.read_json(path) for path in job.files if path.startswith(USAGE)),
+        _total_usage(job.read_json(path) for path in counted if path.startswith(USAGE)),
     )
 
 
