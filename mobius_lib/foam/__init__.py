@@ -1,0 +1,1 @@
+"""Reading, drawing, judging and retrying OpenFOAM cases. Only `retry` starts a program."""
