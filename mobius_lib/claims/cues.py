@@ -39,7 +39,12 @@ class Cues:
         self.month_after = _compiled(rf"(?:\.|st|nd|rd|th)? (?:of |de )?{months}")
         self.counted_after = _compiled(rf" (?:[\w-]+ ){{0,2}}?{_words(rules['counted'])}")
         self.spelt_numbers: dict[str, int] = rules["spelt_numbers"]
-        self.any_number = _compiled(rf"(?<![_^]\{{)[0-9π½¼¾]|\\pi|\b{_any(self.spelt_numbers)}[ -]")
+        self.spelt_settings: dict[str, int] = rules["spelt_settings"]
+        setting = (
+            rf"{_words(rules['set_to'])} ({_any(self.spelt_settings)})(?=[,.;)]| {_words(rules['after_setting'])})"
+        )
+        self.spelt_setting = _compiled(setting)
+        self.any_number = _compiled(rf"(?<![_^]\{{)[0-9π½¼¾]|\\pi|\b{_any(self.spelt_numbers)}[ -]|{setting}")
         self.list_joint = _cased(rf"(?: \([a-z ,-]{{1,24}}\))?(?: ?[,;、，] ?(?:{both} )?| {both} )| vs\.? |,? ?…,? ?")
         self.joint_before = _cased(rf"(?:, ?(?:{both} )?| {both} )(?:(?!{joining} )[^\W\d]{{2,}} ){{0,4}}$")
         self.and_joint = _cased(rf" {both} ")
@@ -81,6 +86,10 @@ class Cues:
         self.not_a_name = _compiled(_any(rules["not_names"]))
         self.empty_name = _compiled(_any(rules["empty_names"]))
         self.names_after: dict[str, str] = rules["names_after"]
+        self.measures_of = {
+            name: (entry["unit"], _compiled(rf"(?:\w+ )?({_any(entry['things'])})\b"))
+            for name, entry in rules["measures_of"].items()
+        }
         self.measured_in = {unit: _compiled(_words(nouns)) for unit, nouns in rules["measured_in"].items()}
         self.apparatus = _cased(_any(rules["apparatus"]))
         self.headers = {role: _compiled(_any(entries)) for role, entries in rules["headers"].items()}

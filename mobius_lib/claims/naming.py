@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from ..units import dimension
 from ..units.flat import PROSE, Flat
 from .cues import Cues
 from .finding import Finding
@@ -32,6 +33,11 @@ def name_of(finding: Finding, flat: Flat, since: int, cues: Cues) -> Name:
     for word, name in cues.names_after.items():
         if quantity.unit_printed and following.startswith(word) and not following[len(word) :][:1].isalpha():
             return Name(name)
+    if not finding.symbol and re.search(r"\b(?:[Aa]n?|[Tt]he) $", text[max(0, quantity.start - 5) : quantity.start]):
+        for name, (unit, things) in cues.measures_of.items():
+            thing = things.match(text[quantity.end : quantity.end + 30].lstrip(" -"))
+            if thing and dimension(quantity.unit_ucum) == dimension(unit):
+                return Name(name, thing[1] if thing[1] != name else None)
     if finding.symbol and (gloss := cues.gloss_after.match(text, quantity.end)):
         return Name(_spelt(gloss[1].split()))
     if finding.symbol and (gloss := re.search(r" is the ([a-z -]+)", text[finding.lead : quantity.start])):

@@ -101,7 +101,10 @@ class Scanner:
         return Run([replace(item, unit_ucum=unit[0], unit_printed=unit[1]) for item in run.items], run.is_range)
 
     def spelt_out(self) -> Iterator[Run]:
-        """ "Five years", "twenty-four hours". Without a unit, such words are only grammar."""
+        """ "Five years", "twenty-four hours". Without a unit, such words are only grammar, unless "set to unity"."""
+        for found in self.cues.spelt_setting.finditer(self.text):
+            value = self.cues.spelt_settings[found[1].lower()]
+            yield Run([Quantity(*found.span(1), float(value), "1", "", found[1])])
         numbers = self.cues.spelt_numbers
         word = "(?:" + "|".join(sorted(numbers, key=len, reverse=True)) + r")\b"
         for found in re.finditer(rf"\b{word}(?:[ -]{word})*(?=[ -])", self.text, re.IGNORECASE):

@@ -18,6 +18,7 @@ from .facts import Fact
 from .given import Given
 from .resolve import Resolver
 from .shapes import free_names, has_head, start_key
+from .standard import Standard
 from .values import Selection, Value, range_end
 
 SYMBOLS, EQUATIONS, CONDITIONS, CONSTANTS, REGIME = (
@@ -256,19 +257,16 @@ class Builder:
             parameter.value_printed, parameter.unit_printed = value.claim.value, value.claim.unit_ucum
 
         elif standard := self.reading.standard(name, self.scope.anchor):
-            parameter.value, parameter.origin = standard.value, "standard"
-            parameter.unit = standard.unit if standard.unit != "1" else None
-            self.log(
-                CONSTANTS,
-                name,
-                f"{name} = {standard.value:g}",
-                f"the standard value, since {standard.reason}",
-                0.9,
-                "standard",
-            )
+            self.take_standard(parameter, standard)
         else:
             self.need(self.resolve.functions.get(name, name))
         return parameter
+
+    def take_standard(self, parameter: Parameter, standard: Standard) -> None:
+        parameter.value, parameter.origin = standard.value, "standard"
+        parameter.unit = standard.unit if standard.unit != "1" else None
+        choice, reason = f"{parameter.name} = {standard.value:g}", f"the standard value, since {standard.reason}"
+        self.log(CONSTANTS, parameter.name, choice, reason, 0.9, "standard")
 
     @property
     def has_converted_values(self) -> bool:

@@ -34,7 +34,8 @@ def build_evolution(builder: Builder, noises: dict[str, NoiseSource], implied: l
         highest[name] = max(found, key=lambda node: len(node.args))
     equations = [_tidied(*pair) if _is_derived(fact) else pair for pair, fact in zip(equations, core, strict=True)]
     solved = {top: _without_idle(rhs, builder) for top, rhs in solve_for(list(highest.values()), equations).items()}
-    if all(rhs == 0 for rhs in solved.values()) and not builder.reading.sheet.chosen:
+    is_printed_still = builder.reading.sheet.chosen and all(0 in (fact.lhs, fact.rhs) for fact in core)
+    if all(rhs == 0 for rhs in solved.values()) and not is_printed_still:
         raise Unusable("nothing changes in it", is_model=False)
     _refuse_generic(builder, list(solved.values()))
     is_complex = any(builder.resolve.expand(rhs, True).has(sympy.I) for rhs in solved.values())

@@ -2,20 +2,23 @@
 
 import difflib
 import math
+from fractions import Fraction
 
 import sympy
 
 from .. import units
 from ..artifacts.model import Model
 from ..maths import plain
-from ..maths.dimensions import infer_dimensions
+from ..maths.dimensions import Inference, infer_dimensions
 from ..solvers.spans import natural_end
 from .builder import CONDITIONS, EQUATIONS, Builder, number_text
 from .evidence import add_printed, add_related, add_stated_scheme, used_facts
 from .optics_aperture import find_aperture
 from .shapes import start_key
+from .standard import standard_by_dimension
 
 DOUBTFUL = 0.7
+SECONDS = tuple(map(Fraction, (0, 0, 1, 0, 0, 0, 0)))
 
 
 def finish(builder: Builder) -> None:
@@ -77,6 +80,16 @@ def _warn_of_unused(builder: Builder, settable: list[str]) -> None:
         builder.warnings.append(f"The model doesn't use {key}. {hint}")
 
 
+def _take_standards(builder: Builder, inference: Inference) -> None:
+    reading = builder.reading
+    for parameter in builder.model.parameters if not inference.mismatches else ():
+        name, dimension = parameter.name, inference.dimensions.get(parameter.name)
+        is_open = name in builder.missing and not reading.prose.describe(name, builder.scope.anchor)
+        if is_open and dimension and (standard := standard_by_dimension(name, dimension, reading.cues)):
+            builder.missing.remove(name)
+            builder.take_standard(parameter, standard)
+
+
 def _infer_units(builder: Builder) -> None:
     """Give variables and axes the units that the equations force, and doubt a bare number that should have one."""
     model = builder.model
@@ -88,6 +101,8 @@ def _infer_units(builder: Builder) -> None:
         return
     equations = [(plain.from_text(law.lhs), plain.from_text(law.rhs)) for law in model.laws]
     equations += [(sympy.Symbol(entry.name), plain.from_text(entry.expression)) for entry in model.definitions]
+    if builder.missing and any(axis.name == "t" for axis in model.axes):
+        _take_standards(builder, infer_dimensions(equations, known={"t": SECONDS} | known))
     inference = infer_dimensions(equations, known=known)
     if inference.mismatches:
         return

@@ -63,7 +63,12 @@ def _belongs(rate: Rate, run: System, reading: Reading) -> bool:
     is_coupled = is_needed or bool(rate.names & set(run))
     # "where v = dx/dt" explains a symbol; it is taken up later if the system needs x.
     explains = rate.is_link and rate.fact.equation.display != last.fact.equation.display
-    restates = rate.orders[0][1] != last.orders[0][1] and not is_coupled
+    is_a_combination = any(
+        rule.fact and rule.fact.position < rate.fact.position and set(free_names(rule.expression)) & set(run)
+        for rule in reading.definitions.of(rate.orders[0][0])
+        if not rule.expression.has(forms.diff)
+    )
+    restates = (rate.orders[0][1] != last.orders[0][1] or is_a_combination) and not is_coupled
     return not explains and not restates and gap <= (LOOSE_WORDS if is_needed else TIGHT_WORDS)
 
 

@@ -125,7 +125,9 @@ def rate_of(fact: Fact, reading: Reading, differentiated: set[str]) -> Rate | No
 def _is_placed_by(name: str, others: set[str], reading: Reading) -> bool:
     """Whether the paper has x = L sin(theta), so that a formula for x' in theta' is mere kinematics."""
     rules = [
-        rule for rule in reading.definitions.of(name) if rule.cost < 0.3 and rule.expression.has(sympy.sin, sympy.cos)
+        rule
+        for rule in reading.definitions.of(name)
+        if rule.cost < 0.3 and rule.expression.has(sympy.sin, sympy.cos) and not rule.expression.has(forms.diff)
     ]
     return any(set(free_names(rule.expression)) & others - {name} for rule in rules)
 

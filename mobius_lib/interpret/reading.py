@@ -30,6 +30,12 @@ from .vectors import with_components
 _BESSEL = {"J": sympy.besselj, "Y": sympy.bessely, "I": sympy.besseli, "K": sympy.besselk}
 
 
+def _elliptic_k(argument: sympy.Expr) -> sympy.Expr:
+    """Papers write K(k) with the modulus, and K(m) or K(k^2) with its square."""
+    is_squared = str(argument) == "m" or (argument.is_Pow and argument.exp == 2)
+    return sympy.elliptic_k(argument if is_squared else argument**2)
+
+
 class Reading:
     def __init__(self, paper: Paper, text: TextBody, claims: Claims, options: Options, skill: Skill) -> None:
         self.paper, self.options = paper, options
@@ -105,9 +111,19 @@ class Reading:
             return partial(_BESSEL[order[1]], int(order[2]))
         if (order := re.fullmatch(r"E_(\d)", name)) and self.cues.has("exponential_integral", self.prose.words):
             return partial(sympy.expint, int(order[1]))
+        if name == "K" and (self.cues.has("elliptic", self.prose.words) or self._equals_an_integral(name)):
+            return _elliptic_k
         if name in ("H", "Theta", "theta", "u") and self.is_called(name, "step_function", 0):
             return sympy.Heaviside
         return None
+
+    def _equals_an_integral(self, name: str) -> bool:
+        """Whether a call of it stands in one chain with an integral over a root of a sine."""
+        return any(
+            any(str(node.args[0]) == name for node in nodes(sides, forms.call))
+            and any(node.has(sympy.sin) and node.has(-sympy.S.Half) for node in nodes(sides, forms.integral))
+            for sides in (sympy.Tuple(*fact.statement.sides) for fact in self.printed)
+        )
 
     @cached_property
     def _called(self) -> set[str]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from .. import units
+from ..maths.dimensions import Dimension
 from .cues import Cues, phrases_pattern
 from .prose import Prose
 
@@ -37,6 +39,16 @@ def standard_constant(name: str, near: float, prose: Prose, cues: Cues) -> Stand
         if is_unmistakable and (said := phrases_pattern(entry.get("topic", [])).search(prose.around(near, 3000, 3000))):
             reason = f'the text near the model speaks of "{said[0]}"' if said[0] else f"{name} has no other meaning"
             return _from_entry(name, entry, reason)
+    return None
+
+
+def standard_by_dimension(name: str, dimension: Dimension, cues: Cues) -> Standard | None:
+    """For a symbol that the paper never describes, where the equations force the constant's own unit on it."""
+    for entry in cues.rules.get("standard_constants", []):
+        if entry.get("by_dimension") and name in entry["symbols"] and units.dimension(entry["unit"]) == dimension:
+            return _from_entry(
+                name, entry, f"the units of the other values put {name} in {units.display(entry['unit'])}"
+            )
     return None
 
 

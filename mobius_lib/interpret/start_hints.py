@@ -9,6 +9,7 @@ from ..artifacts.model import Variable
 from ..maths import forms, plain
 from ..maths.latex import read_latex
 from .builder import CONDITIONS, Builder, Stated
+from .rates import bare
 from .shapes import start_key
 from .values import Value
 
@@ -70,7 +71,11 @@ def _from_point(builder: Builder, variable: Variable, order: int) -> Stated | No
     """From "the initial state is (1, 1, 1)", where the order of the state leaves no doubt."""
     variables, reading = builder.model.variables, builder.reading
     state = [(other.name, k) for other in variables for k in range(max(other.order, 1))]
-    if len(state) < 2 or (len(variables) > 1 and len(state) > len(variables)):
+    if len(variables) > 1 and all(other.order == 2 for other in variables):
+        state = [entry for entry in state if entry[1] == 0]  # A point is then a place.
+    elif len(variables) > 1 and len(state) > len(variables):
+        return None
+    if len(state) < 2 or (variable.name, order) not in state:
         return None
     found = []
     for match in _POINT.finditer(reading.prose.text):
@@ -82,7 +87,8 @@ def _from_point(builder: Builder, variable: Variable, order: int) -> Stated | No
             and not re.search(r"[.\-−]|\b0\b", match[1])
         )
         is_a_start = reading.cues.has("start", lead_in) or re.search(r"(\(0\)|_\{?0\}?)\s*=\s*(\\left)?$", lead_in)
-        if is_a_start and not is_named and not is_a_citation and "\\in" not in lead_in[-8:]:
+        is_ours = is_a_start and not _follows_another_model(builder, match.start())
+        if is_ours and not is_named and not is_a_citation and "\\in" not in lead_in[-8:]:
             parts = re.sub(r"\\right|\$", "", match[1]).replace(";", ",").split(",")
             sides = [
                 statement.sides for part in parts for statement in read_latex(part, reading.sheet.context).statements
@@ -96,6 +102,17 @@ def _from_point(builder: Builder, variable: Variable, order: int) -> Stated | No
     position, value = min(found, key=lambda entry: builder.scope.distance(entry[0]))
     reason = "the paper gives the start as a point, read in the order of the equations"
     return _logged(builder, start_key(variable.name, order), plain.to_text(value), reason, 0.75, position)
+
+
+def _follows_another_model(builder: Builder, position: float) -> bool:
+    """Whether the rates displayed between this model and a place are all of other variables."""
+    since = max(fact.position for fact in builder.scope.core)
+    rated = {
+        str(bare(fact.lhs.args[0]))
+        for fact in builder.reading.facts
+        if since < fact.position < position and fact.equation.display and fact.lhs.func == forms.diff
+    }
+    return len(rated) > 1 and not rated & builder.scope.bound
 
 
 def _launch(builder: Builder, variable: Variable, key: str) -> Stated | None:

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from operator import itemgetter
 
 from .. import units
@@ -130,7 +131,17 @@ class Values:
             if self.cues.has("all_alike", self.prose.lead_in(v.position, 50))
             or not self._has_namesake(name, called, near)
         ]
+        found = found or [value for value in self._ones if called and self._is_set_to_one(called[0], value)]
         return found if len({float(f"{value.si:.3g}") for value in found}) == 1 else []
+
+    @cached_property
+    def _ones(self) -> list[Value]:
+        return [value for value in self.all if value.si == 1 and not value.claim.symbol and not value.has_unit]
+
+    def _is_set_to_one(self, noun: str, value: Value) -> bool:
+        """From "all masses and lengths are set to unity"."""
+        said = self.cues.pattern("all_set_to").search(self.prose.lead_in(value.position, 120))
+        return bool(said and noun in _content_words(said[0]))
 
     def _has_namesake(self, name: str, called: list[str], near: float) -> bool:
         others = (other for other in self.prose.mentions if other != name and not self.of(other))

@@ -94,7 +94,9 @@ def _without_label(line: Placed) -> Placed | None:
         return None
     room = (labels[-1].x0 - atoms[-2].x1) / line.size
     announced = (atoms[-2].char in _LEADERS and atoms[-3:][0].char in _LEADERS) or labels[-1].parts[0][1].char == "E"
-    if atoms[-1] is labels[-1] and (room > 0.7 or announced or line.right - labels[-1].x1 < 0.5 * line.size):
+    is_crowded = room > 0.3 and line.words < 2 and any(map(is_floating, atoms))
+    is_flush = line.right - labels[-1].x1 < 0.5 * line.size
+    if atoms[-1] is labels[-1] and (room > 0.7 or announced or is_crowded or is_flush):
         label = labels[-1]
         leaders = len(atoms) - 1
         while leaders and atoms[leaders - 1].char in _LEADERS:

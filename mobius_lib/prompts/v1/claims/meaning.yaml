@@ -119,6 +119,10 @@ not_names:
 # "2 m long"
 names_after: {long: length, wide: width, thick: thickness, high: height, tall: height, deep: depth, apart: separation,
               in diameter: diameter, in length: length, in radius: radius}
+# "A 2 m wire": what the number measures, by its unit's dimension and the thing that follows.
+measures_of:
+  length: {unit: m, things: [wire|string|rod|cord|thread|rope|pendulum|bar|arm|cable|beam]}
+  mass: {unit: kg, things: [mass|bob|block|ball|weight|cart|particle|object|body|glider]}
 
 # What a one-letter unit measures, to tell "Height (m)" from "Mass (m)".
 measured_in:

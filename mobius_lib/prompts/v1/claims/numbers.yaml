@@ -13,7 +13,7 @@ references:
   - versions?|v\.?|release|python|matlab|julia|fortran|numpy|scipy|matplotlib|octave|mathematica|gcc|ubuntu|windows|macos
   - linux|debian|iso|isbn|issn|pacs|doi|arxiv|rfc|cc[ -]by|#|№
   - abb\.?|abbildung(?:en)?|tabellen?|gl\.|gleichung(?:en)?|abschnitt|kapitel|seiten?|aufgabe|versuch
-  - tableaux?|éq\.|équations?|chapitre|figuras?|tablas?|tabelas?|ecuaci[oó]n(?:es)?|ec\.|equaç(?:ão|ões)|secci[oó]n|seção
+  - tableaux?|éq\.|équations?|chapitre|figuras?|cuadros?|quadros?|gr[áa]fic[oa]s?|gambar|persamaan|tabell|li[gk]ning|tablas?|tabelas?|ecuaci[oó]n(?:es)?|ec\.|equaç(?:ão|ões)|secci[oó]n|seção
   - tabell[ae]|equazion[ei]|sezione|figuur|figur|tabel|vergelijking|rys\.|rysunek|рис\.|табл\.|таблица
 references_unspaced:
   - 图|表|式|図|公式|第
@@ -42,6 +42,14 @@ spelt_numbers:
   {one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11, twelve: 12,
    thirteen: 13, fourteen: 14, fifteen: 15, sixteen: 16, seventeen: 17, eighteen: 18, nineteen: 19, twenty: 20,
    thirty: 30, forty: 40, fifty: 50, sixty: 60, seventy: 70, eighty: 80, ninety: 90, hundred: 100, thousand: 1000}
+
+# "The mass is set to unity": one of `spelt_settings`, between one of `set_to` and the clause's end.
+spelt_settings: {unity: 1, one: 1, zero: 0, eins: 1, 'null': 0, uno: 1, cero: 0, zéro: 0}
+set_to:
+  - '(?:set|sets|setting|taken?|taking|chosen?|fix(?:ed)?|normali[sz]ed?|assumed?)(?: [^\s.,]+){0,6}? (?:to be|to|as|at)'
+  - equal to|equals?|gleich|igual a
+after_setting:
+  - and|for|in|without|throughout|here|so|gesetzt|und|y
 
 and:
   - and|or|&|und|oder|bzw\.|sowie|et|ou|y|e|o|en|och|og|i|и|和|与

@@ -14,6 +14,9 @@ cues:
   at_origin: ['(start|begin|launch|releas)\w* (\w+ )?(at|from) the origin']
   not_a_start: [reproduct, natural, frequenc, equilibri, ambient, resonan, fixed point, 'rest (length|position)', eigen, steady]
   all_alike: [both, each, equal, identical, 'all\b']
+  # Just before a 1: the things that it names are all 1.
+  all_set_to: ['(all|both|each|the) [a-z ,]{3,60} (is|are|were|was) (\w+ ){0,2}(set|taken|chosen|normali[sz]ed|equal)( equal)? (to be|to|as)\s*\$?$',
+    '(set|setting|take|taking|choose|choosing) (all|both|each|the) [a-z ,]{3,60} (to be|to|as)\s*\$?$']
   launch: [launch, thrown, fired, projectile, lanz, lanç, lancé, abwurf]
   # Beside a value credited to others: this paper uses it too.
   adopts_too: ['we (also |too |will |shall )?(adopt|keep|follow|retain|do the same)', 'we (also |too |will |shall )?(use|used|take|choose|chose) (here|too|them|these|those|the same|his|her|their)',
@@ -24,7 +27,8 @@ cues:
   # Just before a duration: it is the length of the run.
   run_length: ['(simulat|integrat|run|ran|follow|evolv|solv|record|comput)\w*\b[^.;]{0,60}\b(for|over|during|up to|until)( a (total|duration|time|period) of)?( the first)?\s*\$?$',
     '(total|final|end|simulation|integration|simulated) (time|duration|span)( is| was| of)*\s*\$?$', 'lasts?\s*\$?$',
-    '(durante|pendant|während|für|hasta|até|bis)\s*\$?$']
+    '(durante|pendant|während|für|hasta|até|bis|selama)\s*\$?$', '(integra|simula)\w* (por|per|pour|über)\s*\$?$',
+    '(t[ie]+mpo (total|final|de simula)|durée|simulationszeit|gesamtzeit)[^.;\d]{0,30}$', '(during|over|for) the first\s*\$?$']
   iterations: [iterat, steps, generations, kicks, schritte, pasos, passos]
   total_time: ['(total|final|end|maximum|simulation|integration) (simulation )?time', duration, time (span|horizon)]
   # Before an equation: it is the model.
@@ -55,6 +59,7 @@ cues:
   lagrangian: [lagrang]
   hamiltonian: [hamilton]
   bessel: [bessel]
+  elliptic: [elliptic(al)? integral, elliptische\w* integral, 'integral\w* el[ií]ptica', intégrale elliptique, integrale ellittico]
   exponential_integral: [exponential integral]
   step_function: [heaviside, step function, unit step]
   position: [position, displacement, location, radius vector, separation]
