@@ -7,6 +7,7 @@ stages:
     - data/papers
     - ${prompt_folder}
     - mobius_lib/artifacts
+    - mobius_lib/client
     - mobius_lib/maths
     - mobius_lib/parse
     - mobius_lib/pipeline
@@ -21,6 +22,7 @@ stages:
     - model
     - prompt_versions.parse
     - limits
+    - claude
     outs:
     - data/stages/parse
     - data/replies/parse:
@@ -33,6 +35,7 @@ stages:
     - ${prompt_folder}
     - mobius_lib/artifacts
     - mobius_lib/claims
+    - mobius_lib/client
     - mobius_lib/maths
     - mobius_lib/pipeline
     - mobius_lib/store
@@ -46,6 +49,7 @@ stages:
     - model
     - prompt_versions.claims
     - limits
+    - claude
     outs:
     - data/stages/claims
     - data/replies/claims:
@@ -57,6 +61,7 @@ stages:
     - data/stages/claims/manifest.jsonl
     - ${prompt_folder}
     - mobius_lib/artifacts
+    - mobius_lib/client
     - mobius_lib/interpret
     - mobius_lib/maths
     - mobius_lib/pipeline
@@ -73,6 +78,7 @@ stages:
     - prompt_versions.interpret
     - seed
     - limits
+    - claude
     outs:
     - data/stages/interpret
     - data/replies/interpret:
@@ -84,6 +90,7 @@ stages:
     - data/stages/interpret/manifest.jsonl
     - ${prompt_folder}
     - mobius_lib/artifacts
+    - mobius_lib/client
     - mobius_lib/maths
     - mobius_lib/pipeline
     - mobius_lib/review
@@ -98,6 +105,7 @@ stages:
     - model
     - prompt_versions.review
     - limits
+    - claude
     outs:
     - data/stages/review
     - data/replies/review:
@@ -135,6 +143,7 @@ stages:
     - ${prompt_folder}
     - mobius_lib/artifacts
     - mobius_lib/author
+    - mobius_lib/client
     - mobius_lib/maths
     - mobius_lib/pipeline
     - mobius_lib/solvers
@@ -150,6 +159,7 @@ stages:
     - prompt_versions.author
     - seed
     - limits
+    - claude
     outs:
     - data/stages/author
     - data/replies/author:
@@ -161,14 +171,17 @@ stages:
     - data/stages/author/manifest.jsonl
     - ${prompt_folder}
     - mobius_lib/artifacts
+    - mobius_lib/client
     - mobius_lib/maths
     - mobius_lib/pipeline
     - mobius_lib/runner
     - mobius_lib/simulate
     - mobius_lib/solvers
     - mobius_lib/store
+    - mobius_lib/units
     - mobius_lib/errors.py
     - mobius_lib/prompts/__init__.py
+    - mobius_lib/prompts/v1/simulate
     - requirements.lock
     params:
     - engine
@@ -177,6 +190,7 @@ stages:
     - seed
     - strict
     - limits
+    - claude
     outs:
     - data/stages/simulate
     - data/replies/simulate:

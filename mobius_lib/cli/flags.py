@@ -29,6 +29,11 @@ def add_run_flags(parser: argparse.ArgumentParser, without: tuple[str, ...] = ()
             parser.add_argument(_spelled(name), **details)
 
 
+def add_engine_flags(parser: argparse.ArgumentParser) -> None:
+    for name in ("engine", "model", "prompt_version", "params"):
+        parser.add_argument(_spelled(name), **_FLAGS[name])
+
+
 def run_flags(args: argparse.Namespace) -> dict[str, Any]:
     """Those that were given, as `mobius_lib.run` takes them."""
     return {name: value for name in _FLAGS if (value := getattr(args, name, None)) is not None}

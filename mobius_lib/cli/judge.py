@@ -1,14 +1,19 @@
 """`mobius judge`: PROCEED, REVISE or RERUN for a finished run."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import MobiusError, UsageError
 from . import complain
+from .flags import add_engine_flags
 
 if TYPE_CHECKING:
+    from ..artifacts.options import Options
     from ..artifacts.run import Decision
+    from ..foam.judge import Viewer
+    from ..prompts import Skill
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--requirement", metavar="TEXT", help="what the OpenFOAM case was meant to be, in words")
     add("--out-dir", type=Path, metavar="DIR", help="a study: judge each of DIR/cases/ that has no decision")
     add("--retry", action="store_true", help="after a RERUN, run a copy of the case with other numerics")
+    add_engine_flags(parser)
 
 
 def main(args: argparse.Namespace) -> int:
@@ -31,10 +37,30 @@ def main(args: argparse.Namespace) -> int:
 
     if is_case(args.case):
         requirement = listed_requirement(args.case) if args.requirement is None else args.requirement
-        _show(settle_case(args.case, requirement, args.retry), with_issues=True)
+        _show(settle_case(args.case, requirement, args.retry, _viewer(args)), with_issues=True)
     else:
         _show(_judge_paper(args))
     return 0
+
+
+def _claude(args: argparse.Namespace) -> "tuple[Options, Skill] | None":
+    """None under the offline engine."""
+    from ..artifacts.options import Options
+    from ..pipeline.params import load_params
+
+    file = Path(args.params) if args.params else None
+    params = load_params(file, engine=args.engine, model=args.model, prompt_versions=args.prompt_version)
+    if params.engine != "claude":
+        return None
+    return Options(engine="claude", model=params.model, claude=params.claude), params.skills()["simulate"]
+
+
+def _viewer(args: argparse.Namespace) -> "Viewer | None":
+    if claude := _claude(args):
+        from ..foam.claude import view_case
+
+        return partial(view_case, *claude)
+    return None
 
 
 def _judge_paper(args: argparse.Namespace) -> "Decision":
@@ -51,7 +77,12 @@ def _judge_paper(args: argparse.Namespace) -> "Decision":
     if args.requirement is not None or args.retry:
         raise UsageError("--requirement and --retry are for OpenFOAM cases; `mobius run` retries a paper by itself")
     with writing_to(args.case, "copy the folder to somewhere writable"):
-        decision = judge_folder(args.case)
+        if claude := _claude(args):
+            from ..simulate.claude import judge_again
+
+            decision = judge_again(args.case, *claude)
+        else:
+            decision = judge_folder(args.case)
         write_atomically(args.case / decision.FILE, decision.to_bytes())
     return decision
 
@@ -62,7 +93,7 @@ def _judge_study(args: argparse.Namespace) -> int:
     if args.requirement is not None:
         raise UsageError("--requirement is for one case; a study's are in its requirements.json")
     failed = False
-    for name, outcome in settle_study(args.out_dir, args.retry):
+    for name, outcome in settle_study(args.out_dir, args.retry, _viewer(args)):
         if isinstance(outcome, MobiusError):
             complain(f"{name}: {outcome}")
             failed = True

@@ -8,6 +8,8 @@ from ..maths.latex import vocabulary as words
 from ..units.flat import Flat, flatten
 from ..units.numerals import Numeral, NumeralReader
 
+CLAIM_PREFIX = "claude-"
+"""Opens the id of a claim that the model found or amended."""
 LONGEST_LATEX = 2000
 UNKNOWN = "\ufffd"
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 
 from ..artifacts.base import Record
@@ -68,7 +68,7 @@ class Request:
     def corrected(self, reply: "Reply", faults: Sequence[str]) -> "Request":
         """The second try, which is told what was wrong with the first."""
         listed = json.dumps({"faults": list(faults)}, ensure_ascii=False)
-        told = f"An answer failed these checks: {listed}\nGive the whole answer again, with those parts mended or left out."
+        told = f"An answer failed these checks: {listed}\nGive it all again, with those parts mended or left out."
         if reply.stop_reason == "end_turn" and reply.text.strip():
             return replace(self, turns=(*self.turns, reply.text, told))
         room = self.max_tokens * (2 if reply.stop_reason == "max_tokens" else 1)
@@ -88,7 +88,6 @@ class Reply(Record):
     cache_read_tokens: int = 0
 
 
-@cache
 def _schema(answer: type[Record]) -> dict[str, Any]:
     """Without titles and docstrings: the prompt explains the fields, and a reworded comment must not cost a call."""
 

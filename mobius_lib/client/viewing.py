@@ -115,7 +115,7 @@ def _verdict(names: list[str], basis: str, answer: _Judged, faults: list[str]) -
 
 
 def _analysis(names: list[str], answer: _Analysed, faults: list[str]) -> Analysis | None:
-    fields = dict(answer) | {"expected_behaviour": tidy(answer.expected_behaviour)}
+    fields: dict[str, Any] = dict(answer) | {"expected_behaviour": tidy(answer.expected_behaviour)}
     for name in ("features", "anomalies", "convergence_signs"):
         fields[name] = _concrete(fields[name], names, faults)
     for name in ("parameter_effects", "recommendations", "key_findings"):

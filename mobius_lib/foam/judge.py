@@ -35,6 +35,7 @@ class Viewing:
     log_tail: str
     decision: Decision
     """The rules' own, which is PROCEED."""
+    folder: Path
 
 
 Viewer = Callable[[Viewing], Decision]
@@ -66,7 +67,7 @@ def judge_case(folder: Path, requirement: str = "", viewer: Viewer | None = None
     decision = _decision(measures, found, metrics).model_copy(update={"viz_failed": unseen, "no_figures": not figures})
     if viewer and decision.status == "PROCEED":
         log = measures.case.log
-        decision = _viewed(viewer, Viewing(requirement, figures, log.tail if log else "", decision))
+        decision = _viewed(viewer, Viewing(requirement, figures, log.tail if log else "", decision, folder))
     remedies = [fault.remedy for fault in found.faults if fault.numerical]
     remedy = "stabilise" if "stabilise" in remedies else remedies[0] if remedies else None
     return Judgement(decision, figures, remedy)
