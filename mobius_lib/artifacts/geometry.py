@@ -51,9 +51,13 @@ class Aperture(Record):
 
 
 class Flow(Record):
+    """The axes give the domain. A lid is at the top and an inlet on the left. A step is at x = 0, on the floor."""
+
     geometry: Literal["cavity", "channel", "step"]
-    length: Expression
-    height: Expression
     step_height: Expression | None = None
     speed: Expression
+    """The lid's, or the mean over the inlet."""
+    parabolic: bool = False
     viscosity: Expression
+    pressure_scale: Expression = "1"
+    """Turns the kinematic pressure into the paper's."""

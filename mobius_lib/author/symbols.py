@@ -32,5 +32,5 @@ def expressions(model: Model) -> list[sympy.Expr]:
     if aperture := model.aperture:
         texts += [aperture.transmission, aperture.half_width, aperture.wavenumber]
     if flow := model.flow:
-        texts += [flow.length, flow.height, flow.step_height or "0", flow.speed, flow.viscosity]
+        texts += [flow.step_height or "0", flow.speed, flow.viscosity, flow.pressure_scale]
     return [from_text(text) for text in texts]

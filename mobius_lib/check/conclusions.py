@@ -99,7 +99,7 @@ def final_status(
     elif log.outcome != "ready":
         status, reason = log.outcome, log.reason
     elif result is None or decision is None:
-        status, reason = "unsupported", "No solver ran this model."
+        status, reason = "unsupported", " ".join(result.error_logs) if result else "No solver ran this model."
     else:
         status, reason = "simulated" if result.status == "success" else "rejected", decision.reason
     changed = result.overrides if result else {}

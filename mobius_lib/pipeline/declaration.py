@@ -21,7 +21,7 @@ class Stage:
     programs: tuple[str, ...] = ()
 
 
-_FOAM = ("blockMesh", "icoFoam")
+_FOAM = ("blockMesh", "simpleFoam")
 
 STAGES = (
     Stage("parse", "Read text, equations, tables and figures", ("pages", "focus"), ("tesseract",)),

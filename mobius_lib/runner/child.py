@@ -35,6 +35,8 @@ def answer(simulator: dict[str, Any], number: int, overrides: dict, settings: di
         result = simulator["run_model"](simulator["simulate"], simulator["SETTINGS"], overrides, settings)
     except MemoryError:
         return {"error": "it ran out of memory", "hit_limit": True}
+    except OSError as error:  # a program that the simulator starts is missing, or was stopped
+        return {"error": str(error), "hit_limit": True}
     except Exception as error:
         return {"error": str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}"}
     simulator["save_arrays"](result.arrays, f"{number}.npz")

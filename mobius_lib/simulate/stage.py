@@ -8,6 +8,7 @@ from ..artifacts.options import Options
 from ..artifacts.physics import InterpretationLog
 from ..artifacts.review import Review
 from ..artifacts.run import RunResult, Simulator
+from ..solvers.family import unavailable
 from .attempts import simulate, timeline_bytes, timeline_event
 from .evidence import Finding
 from .verdict import decision_from
@@ -25,6 +26,8 @@ def run(
         return Output()
     if options.strict and review and review.audits and review.audits[0].status == "REJECTED":
         return _refusal(review)
+    if reason := unavailable(model.family):
+        return Output([RunResult(status="refused", error_logs=[reason], loop_count=0)], memoisable=False)
     return simulate(model, simulator, files["simulator.py"])
 
 

@@ -1,7 +1,7 @@
 """What a family declares, and the list of them.
 
 A family's module has `SCHEMES`, and `emit(model, script) -> Scheme`, which writes the body of the simulator or raises
-`Unsupported` with the reason.
+`Unsupported` with the reason. One that needs a program also has `unavailable()`, which says if that is missing.
 """
 
 from dataclasses import dataclass, field
@@ -21,6 +21,7 @@ FAMILIES = {
     "pde": "pde",
     "lattice": "lattice",
     "rays": "rays",
+    "flow": "flow",
 }
 
 Settings = dict[str, float | int | str]
@@ -55,6 +56,11 @@ def family_module(family: str) -> ModuleType:
     if family not in FAMILIES:
         raise Unsupported(f"there is no solver for the {family} family; there are {', '.join(FAMILIES)}")
     return import_module(f".{FAMILIES[family]}", __package__)
+
+
+def unavailable(family: str) -> str | None:
+    """Why this machine can't run the family's simulators."""
+    return getattr(family_module(family), "unavailable", lambda: None)()
 
 
 def compile_model(model: Model, seed: int = 0) -> Program:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pytest
 
+from mobius_lib.artifacts.geometry import Flow
 from mobius_lib.artifacts.model import Model, Noise
 from mobius_lib.solvers import compile_model
-from mobius_lib.solvers.family import FAMILIES, family_module
+from mobius_lib.solvers.family import FAMILIES, family_module, unavailable
 from tests import models
 from tests.models import axis, build, edge, edges, ode, solve
 
@@ -212,6 +213,18 @@ CASES = {
             )
         },
     ),
+    ("flow", "OpenFOAM finite volumes (simpleFoam)"): Case(
+        build(
+            "flow",
+            [axis("x", 0, 3, "space"), axis("y", 0, 1, "space")],
+            {},
+            names=["u", "v", "p"],
+            flow=Flow(geometry="channel", speed="1", parabolic=True, viscosity="1/12"),
+        ),
+        lambda arrays: abs(np.diff(np.interp([1.5, 2.5], arrays["x"], arrays["p"][:, 64]))[0] + 1),
+        3e-3,
+        {"points": 4, "tolerance": 100},
+    ),
     ("rays", "ray tracing"): Case(models.thin_lens(), miss("s_i", lambda s: 0.1 * s / (s - 0.1)), 1e-14),
 }
 
@@ -224,6 +237,8 @@ def test_every_scheme_has_a_case():
 def test_a_scheme_does_what_it_declares(key):
     case, scheme = CASES[key], SCHEMES[key]
     assert compile_model(case.model).scheme == scheme
+    if reason := unavailable(key[0]):
+        pytest.skip(reason)
     runs = [solve(case.model, refine=refine, **case.settings).arrays for refine in (1, 2, 4)]
     errors = [case.error(arrays) for arrays in runs]
     assert errors[-1] < case.cap
