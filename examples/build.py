@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from scipy import constants, integrate, special
+from scipy import constants, fft, integrate, ndimage, special
 
 HERE = Path(__file__).parent
 FIXED_DATE = {"SOURCE_DATE_EPOCH": "1700000000", "FORCE_SOURCE_DATE": "1"}
@@ -148,11 +148,30 @@ def brownian_motion(folder: Path) -> None:
     write_columns(folder, t, np.r_[0, (steps.cumsum(axis=1) ** 2).mean(axis=0)])
 
 
+def cavity(folder: Path) -> None:
+    """Stream function and vorticity by central differences, marched until they are steady."""
+    cells = 96
+    h, y = 1 / cells, np.linspace(0, 1, cells + 1)
+    waves = (2 - 2 * np.cos(np.pi * y[1:-1])) / h**2
+    profiles = []
+    for reynolds in (100, 400):
+        psi, omega = np.zeros((2, cells + 1, cells + 1))
+        step = min(0.2 * h**2 * reynolds, 1.5 / reynolds)
+        for _ in range(round(40 / step)):
+            psi[1:-1, 1:-1] = fft.idstn(fft.dstn(omega[1:-1, 1:-1], 1) / (waves[:, None] + waves), 1)
+            omega[[0, -1]], omega[:, [0, -1]] = -2 * psi[[1, -2]] / h**2, -2 * psi[:, [1, -2]] / h**2 - [0, 2 / h]
+            (psi_x, psi_y), (omega_x, omega_y) = np.gradient(psi, h), np.gradient(omega, h)
+            rate = psi_x * omega_y - psi_y * omega_x + ndimage.laplace(omega) / (reynolds * h**2)
+            omega[1:-1, 1:-1] += step * rate[1:-1, 1:-1]
+        profiles.append(np.r_[0, psi_y[cells // 2, 1:-1], 1])
+    write_columns(folder, y, *profiles)
+
+
 FIGURES = {
     make.__name__.replace("_", "-"): make
     for make in (
         simple_pendulum, damped_oscillator, double_pendulum, double_slit, infinite_well, tunnelling, ising,
-        stokes_sphere, thin_lens, prism, hydrogen_orbital, brownian_motion,
+        stokes_sphere, thin_lens, prism, hydrogen_orbital, brownian_motion, cavity,
     )
 }  # fmt: skip
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from . import formulae, lattice, maps, mechanics, odes, optics
 from .candidates import Candidate
 from .fields import finder as fields
+from .flow import finder as flow
 from .reading import Reading
 
 FINDERS: list[Callable[[Reading], Iterable[Candidate]]] = [
@@ -13,6 +14,7 @@ FINDERS: list[Callable[[Reading], Iterable[Candidate]]] = [
     maps.find,
     formulae.find,
     fields.find,
+    flow.find,
     lattice.find,
     optics.find,
 ]

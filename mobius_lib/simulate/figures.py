@@ -61,6 +61,8 @@ class _Panels:
             yield partial(self.curve, str(model.eigenvalue))
             yield from (partial(self.slices, name) for name in names)
             return
+        if model.flow:
+            yield partial(self.streamlines, *names[:2])
         if "ray_x" in self.arrays:
             yield self.rays
         for name in names[: MOST_PANELS - 1]:
@@ -125,6 +127,19 @@ class _Panels:
         scale = f": {finite.min():.3g} (dark) to {finite.max():.3g}" if finite.size else ""
         axes.set_title(title + scale, fontsize=9, y=1.0)
         axes.set(xlabel=self.label(dims[0]), ylabel=self.label(dims[1]))
+
+    def streamlines(self, along: str, across: str, axes: Any) -> None:
+        x, y = (self.arrays[axis] for axis in self.dims[along])
+        u = self.arrays[along]
+        psi = (np.cumsum(u, axis=1) - (u + u[:, :1]) / 2) * (y[1] - y[0])
+        # Evenly spaced levels would miss a weak bubble below the floor's own value.
+        levels = np.unique(np.r_[np.linspace(psi.min(), psi.max(), 14), psi.min() * np.array([0.05, 0.4, 0.8])])
+        axes.imshow(
+            np.hypot(u, self.arrays[across]).T, origin="lower", extent=[*x[[0, -1]], *y[[0, -1]]], aspect="auto"
+        )
+        axes.contour(x, y, psi.T, levels[abs(levels) > 2e-3 * np.ptp(psi)], colors="w", linewidths=0.6, linestyles="-")
+        axes.set_title("speed and streamlines", fontsize=9, y=1.0)
+        axes.set(xlabel=self.label(self.dims[along][0]), ylabel=self.label(self.dims[along][1]))
 
     def rays(self, axes: Any) -> None:
         axes.plot(self.arrays["ray_x"].T, self.arrays["ray_y"].T)

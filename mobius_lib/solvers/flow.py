@@ -9,7 +9,7 @@ from .kernels.openfoam import INSTALL_OPENFOAM
 from .script import Script
 
 SIMPLE = Scheme(
-    name="OpenFOAM finite volumes (simpleFoam)",
+    name="simpleFoam finite volumes",
     order=2,
     stability="steady and under-relaxed; a mesh counts only once its residuals have converged",
     settings={"points": 16, "tolerance": 0.05, "budget": 3e7, "keep_cases": 0},
@@ -29,6 +29,7 @@ def emit(model: Model, script: Script) -> Scheme:
     if flow is None or len(model.axes) != 2 or len(model.variables) != 3:
         raise Unsupported("a flow needs its geometry, two axes, two components of velocity and a pressure")
     script.kernels.append("flow_meshes")
+    script.requirements = "NumPy, SciPy and OpenFOAM"
     script.values()
     script.section("Equations")
     texts = (flow.viscosity, flow.pressure_scale, flow.speed, flow.step_height or "0")

@@ -14,7 +14,7 @@ from .printing import CodePrinter, Names, comment, free_names
 
 Rewrite = Callable[[sympy.Expr], sympy.Expr]
 
-_HEAD = '''"""A simulator that Mobius compiled from a paper's equations. It needs only NumPy and SciPy.
+_HEAD = '''"""A simulator that Mobius compiled from a paper's equations. It needs only {requirements}.
 
     python simulator.py [NAME=NUMBER ...] [--out result.npz] [--SETTING NUMBER ...]
 
@@ -28,6 +28,7 @@ class Script:
         self.names = Names()
         self.printer = CodePrinter(self.names, complex_roots=any(v.is_complex for v in model.variables))
         self.kernels = ["functions"]
+        self.requirements = "NumPy and SciPy"
         self.invariants: dict[str, str] = {}
         self.known: set[str] = set()
         """The names that have a value at the point being written."""
@@ -167,4 +168,5 @@ class Script:
         own = "\n".join([f"SETTINGS = {settings!r}\n\n", *equations, "def simulate(given, settings, result):", body])
         ending = 'if __name__ == "__main__":\n    run_command_line(simulate, SETTINGS)'
         imports, kernels = link(f"{own}\n{ending}", ["frame", *self.kernels])
-        return f"{_HEAD.format(scheme=scheme.name)}\n\n{imports}\n\n{own}\n\n\n{kernels}\n\n\n{ending}\n"
+        head = _HEAD.format(scheme=scheme.name, requirements=self.requirements)
+        return f"{head}\n\n{imports}\n\n{own}\n\n\n{kernels}\n\n\n{ending}\n"

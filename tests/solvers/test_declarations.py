@@ -213,7 +213,7 @@ CASES = {
             )
         },
     ),
-    ("flow", "OpenFOAM finite volumes (simpleFoam)"): Case(
+    ("flow", "simpleFoam finite volumes"): Case(
         build(
             "flow",
             [axis("x", 0, 3, "space"), axis("y", 0, 1, "space")],

@@ -173,7 +173,7 @@ class Linker:
                 level = round(counts[0].claim.value - first) if first in (0, 1) else None
             return Question(("level",), level=level, doubt="" if level is not None else "it doesn't say which level")
         metrics = tuple(name for name in self.run.outcome.metrics if name.replace("_", " ") in number.lead.lower())
-        if metrics and self.model.family == "rays" and not {"max", "min"} & set(kinds):
+        if metrics and self.model.family in ("rays", "flow") and not {"max", "min"} & set(kinds):
             return Question(("metric",), metrics)
         if self.model.axis("time") and points.get(self.axes[0]) == self.run.outcome.arrays[self.axes[0]][0]:
             return None
@@ -271,6 +271,8 @@ class Linker:
             ours = [name for name in ours if not name.endswith("_end")]
         if asked.kinds[0] == "lyapunov":
             return "an exponent depends on the length of the run and on the base of the logarithm"
+        if model.family == "flow":
+            return "it may be of one line through the flow, or in other scales"
         if asked.kinds[0] == "critical":
             several, ours = [name for name in several if model.lattice and name in model.lattice.bond_energy], []
         loose = [o for o in number.neighbours if not self.setting(o) and not list(self._point(o)) and o.claim.symbol

@@ -178,7 +178,7 @@ class Observer:
             shift = value / np.shape(arrays.get("spins", np.zeros(20)))[-1]
             error = 2 * metrics.get("critical_temperature_error", 0) + max(shift, 0.02 * value)
             yield Observable("critical", self.axes[0], value, error, self.axes[0])
-        if model.family == "rays":
+        if model.family in ("rays", "flow"):
             yield from (Observable("metric", name, value) for name, value in metrics.items())
         if outcome.stop in ("event", "domain"):
             yield Observable("flight", self.axes[0], float(arrays[self.axes[0]][-1]), axis=self.axes[0])

@@ -37,6 +37,12 @@ class Solved:
             known[0, :-1, 0], known[-1, :, 2] = (entering * (nodes[1] > mesh.corner[1]))[:-1], 0
         self.at = RegularGridInterpolator(nodes, known, bounds_error=False, fill_value=None)
 
+    def imbalance(self) -> float:
+        """How far the flow through a typical vertical line is from the inflow, as a share of what moves."""
+        heights, along = np.diff(self.mesh.edges[1]), self.cells[..., 0]
+        entering = inflow(self.stream, self.mesh.edges[1]) @ heights * (self.stream.geometry != "cavity")
+        return np.median(abs(along @ heights - entering)) / (abs(along) @ heights).max()
+
     def metrics(self) -> dict[str, float]:
         """The first is the one that must stop moving. One that can't be computed is left out."""
         (x, y), (left, right), (bottom, top) = self.mesh.centres, self.stream.across, self.stream.upward
@@ -98,7 +104,8 @@ def steady_flow(stream: Stream, pressure_scale: float, names: list[str], setting
     grid = np.linspace(left, right, 129 if right - left < 2 * (top - bottom) else 321), np.linspace(bottom, top, 129)
     samples = tuple(np.meshgrid(*grid, indexing="ij"))
     points, spare, failures = settings["points"] * settings["refine"], settings["budget"], 0
-    solved, fields, found, change = None, None, {}, None
+    solved, fields, change = None, None, None
+    found: dict[str, float] = {}
     while failures < 2:
         mesh = Blocks(stream, points)
         cells, points = len(mesh.order[0]), 2 * points
@@ -109,15 +116,14 @@ def steady_flow(stream: Stream, pressure_scale: float, names: list[str], setting
             if settings["keep_cases"]:
                 shutil.copytree(case, f"case-{cells}-cells")
         spare -= cells * iterations
-        result.notes.append(
-            f"On {cells} cells simpleFoam {'converged' if finer else 'had not converged'} after {iterations} iterations."
-        )
+        outcome = "converged" if finer else "had not converged"
+        result.notes.append(f"On {cells} cells simpleFoam {outcome} after {iterations} iterations.")
         if finer is None:
             failures += 1
             continue
         coarse, before = fields, found
         solved, fields, found = finer, finer.at(samples), finer.metrics()
-        result.metrics = {"cells": cells, "iterations": iterations, **found}
+        result.metrics = {"cells": cells, "iterations": iterations, "mass_imbalance": finer.imbalance(), **found}
         if coarse is not None:
             metric = next(iter(found))
             change = abs(before.get(metric, 0) / found[metric] - 1)
