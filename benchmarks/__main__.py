@@ -12,7 +12,7 @@ def main() -> int:
     failed = []
     for name in sys.argv[1:] or scripts:
         print(f"\n== {name} ==", flush=True)
-        if subprocess.run([sys.executable, "-P", scripts[name]]).returncode:
+        if subprocess.run([sys.executable, scripts[name]]).returncode:
             failed.append(name)
     if failed:
         print(f"\nThese broke: {', '.join(failed)}")

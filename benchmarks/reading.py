@@ -2,19 +2,18 @@
 
     python benchmarks/reading.py [PDF_OR_FOLDER ...]
 
-The peer needs PyMuPDF 2, so it lives in an environment of its own, which is made on first use with `uv`.
-`MOBIUS_PEER` names another place for it. Each side reads all the papers in one fresh process, start-up included.
+Each side reads all the papers in one fresh process, start-up included.
 """
 
 import os
 import resource
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import pymupdf
+from _peer import QUIET, peer_python
 
 ROOT = Path(__file__).parent.parent
 PEER = "import sys, pymupdf4llm\nfor pdf in sys.argv[1:]: pymupdf4llm.to_json(pdf, use_ocr=False)"
@@ -26,18 +25,6 @@ def cpu_seconds(command: list[str], **environment: str) -> float:
     subprocess.run(command, check=True, capture_output=True, env=os.environ | environment)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def peer_python() -> Path | None:
-    home = Path(os.environ.get("MOBIUS_PEER") or Path(tempfile.gettempdir()) / f"mobius-peer-{os.getuid()}")
-    python, uv = home / "bin" / "python", shutil.which("uv")
-    if python.exists():
-        return python
-    steps = (["venv", "-q", str(home)], ["pip", "install", "-q", "--compile-bytecode", "-p", str(home), "pymupdf4llm"])
-    if uv and all(subprocess.run([uv, *step]).returncode == 0 for step in steps):
-        return python
-    python.unlink(missing_ok=True)  # So that the next run tries again.
-    return None
 
 
 def ours(pdfs: list[Path]) -> float:
@@ -69,11 +56,8 @@ def main() -> None:
     pages = sum(counts.values())
     mobius = ours(pdfs) / pages
     print(f"{len(pdfs)} papers, {pages} pages\nmobius       {mobius:.3f} s a page", flush=True)
-    if python := peer_python():
-        peer = cpu_seconds([str(python), "-c", PEER, *map(str, pdfs)], ORT_DISABLE_TELEMETRY="1") / pages
-        print(f"pymupdf4llm  {peer:.3f} s a page\nratio        {peer / mobius:.1f} times faster")
-    else:
-        print("pymupdf4llm could not be installed (it needs `uv` and PyPI), so there is no ratio.")
+    peer = cpu_seconds([str(peer_python()), "-c", PEER, *map(str, pdfs)], **QUIET) / pages
+    print(f"pymupdf4llm  {peer:.3f} s a page\nratio        {peer / mobius:.1f} times faster")
     sample = min(pdfs, key=lambda pdf: abs(counts[pdf] - 8))
     print(f"growth       {growth(sample):.2f} (1 is linear in pages)")
 

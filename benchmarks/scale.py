@@ -1,9 +1,9 @@
 """The whole pipeline: cold and warm on real papers, a long thesis, a large corpus, and DVC with nothing to do.
 
-    python benchmarks/scale.py [papers] [thesis] [corpus] [--every N] [--count N] [--peer PYTHON]
+    python benchmarks/scale.py [papers] [thesis] [corpus] [--every N] [--count N]
 
 Each figure is of whole processes. CPU time includes the children's, and suffers less than the clock on a busy machine.
-PYTHON is an interpreter that has pymupdf4llm; without it, `uv` installs one. Needs Linux and pdflatex.
+Needs Linux and pdflatex.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from statistics import mean, median
 from typing import NamedTuple
 
 import psutil
+from _peer import QUIET, peer_python
 
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
@@ -51,7 +52,9 @@ class Cost(NamedTuple):
 
 
 def measure(command: list, folder: Path, watch_memory: bool = False) -> Cost:
-    environment = os.environ | {"MOBIUS_STORE": str(folder / "store"), "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    environment = (
+        os.environ | QUIET | {"MOBIUS_STORE": str(folder / "store"), "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    )
     with tempfile.TemporaryFile() as log:
         began, peak = time.perf_counter(), 0
         process = psutil.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
@@ -80,7 +83,7 @@ def ratio(name: str, tops: list[Cost], bottoms: list[Cost], target: str) -> None
 
 def papers(work: Path, args: argparse.Namespace) -> None:
     pdfs = sorted((ROOT.parent / "shared/papers").glob("*.pdf")) or sorted(ROOT.glob("examples/*.pdf"))
-    peer = args.peer or make_peer(work)
+    peer = peer_python()
     cold, warm, read = [], [], []
     for pdf in pdfs[:: args.every]:
         (folder := work / pdf.stem).mkdir()
@@ -96,15 +99,6 @@ def papers(work: Path, args: argparse.Namespace) -> None:
     print(f"Largest process: {max(cost.largest_mb for cost in cold):.0f} MB.")
     ratio("cold / pymupdf4llm", cold, read, "1")
     ratio("warm / cold", warm, cold, "0.1")
-
-
-def make_peer(work: Path) -> Path:
-    python = work / "peer/bin/python"
-    subprocess.run([BIN / "uv", "venv", "--quiet", "--python", sys.executable, work / "peer"], check=True)
-    subprocess.run(
-        [BIN / "uv", "pip", "install", "-q", "--compile-bytecode", "-p", python, "pymupdf4llm<2"], check=True
-    )
-    return python
 
 
 def megabytes(folder: Path) -> float:
@@ -176,7 +170,6 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(rows))
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth real paper")
     parser.add_argument("--count", type=int, default=1000, metavar="N", help="papers in the larger corpus")
-    parser.add_argument("--peer", metavar="PYTHON")
     args = parser.parse_args()
     if unknown := set(args.rows) - set(rows):
         parser.error(f"there is no row {unknown.pop()}")

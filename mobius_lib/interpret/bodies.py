@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import sympy
 
 from ..maths import forms
+from .chains import with_ends
 from .facts import Fact
 from .indices import instantiate, is_subscript, write_out
 from .shapes import free_names, has_head, nodes
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from .reading import Reading
 
 MAX_BODIES = 12
+MAX_LINKS = 40
+"""A chain's work grows only with its length."""
 _WORDS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 
 
@@ -27,9 +30,11 @@ def with_instances(facts: list[Fact], reading: Reading) -> list[Fact]:
         return facts
     written = []
     for fact in facts:
-        has_vectors = has_head(fact.lhs, forms.vec)
-        index = rated.get(fact) or next((i for i in "ij" if has_vectors and is_subscript(i, fact.lhs)), None)
-        written += _instances(fact, index, count) if index else [fact]
+        is_for_each = has_head(fact.lhs, forms.vec) or (fact.lhs.func == forms.call and fact.lhs.args[1:] == (0,))
+        index = rated.get(fact) or next((i for i in "ij" if is_for_each and is_subscript(i, fact.lhs)), None)
+        instances = _instances(fact, index, count) if index else [fact]
+        is_chain = fact in rated and has_head(fact.lhs - fact.rhs, forms.index)
+        written += with_ends(instances, count, facts, reading) if is_chain else instances
     return written
 
 
@@ -67,4 +72,5 @@ def _body_count(fact: Fact, reading: Reading) -> int | None:
     ):
         counts.append(_WORDS[said[1].lower()])
     count = next((count for count in counts if count), None)
-    return int(count) if count and count == int(count) and 2 <= count <= MAX_BODIES else None
+    most = MAX_BODIES if has_head(fact.lhs - fact.rhs, forms.total, forms.vec) else MAX_LINKS
+    return int(count) if count and count == int(count) and 2 <= count <= most else None

@@ -10,7 +10,7 @@ import sympy
 from ..maths import forms
 from .facts import Fact
 from .indices import instantiate
-from .shapes import free_names, has_head
+from .shapes import free_names, has_head, is_of_a_state
 from .values import spelling_key
 
 _INVERSES = {
@@ -58,6 +58,8 @@ def isolate(lhs: sympy.Expr, rhs: sympy.Expr, symbol: sympy.Expr) -> sympy.Expr 
 def _head(side: sympy.Expr) -> tuple[str, tuple[sympy.Symbol, ...]] | None:
     if isinstance(side, sympy.Symbol):
         return side.name, ()
+    if is_of_a_state(side):
+        return side.args[0].name, ()
     if side.func != forms.call or not all(isinstance(argument, sympy.Symbol) for argument in side.args[1:]):
         return None
     head = side.args[0]

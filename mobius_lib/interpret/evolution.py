@@ -70,13 +70,15 @@ def _without_idle(rate: sympy.Expr, builder: Builder) -> sympy.Expr:
     """Drop a constant that has no value and cancels, as a pendulum's mass does."""
     in_full = builder.resolve.expand(rate, True).replace(forms.diff, lambda *parts: sympy.Symbol(str(parts)))
     point = {name: 0.3 + 0.07 * number for number, name in enumerate(sorted(map(str, in_full.free_symbols)))}
-    for name in free_names(rate):
+    for name in sorted({*free_names(rate), *free_names(in_full)}):
         if name in builder.scope.meaning(name).missing and name not in builder.resolve.functions:
             values = [plain.evaluate(in_full, point | {name: value}) for value in (0.01, 0.7, 50.0)]
             is_smooth = not in_full.has(
                 sympy.Piecewise, sympy.Max, sympy.Min, sympy.Heaviside, sympy.sign, sympy.Mod, sympy.floor
             )
             if is_smooth and all(value and math.isclose(value, values[0] or 0, rel_tol=1e-12) for value in values):
+                if any(name in free_names(definition) for definition in builder.resolve.definitions.values()):
+                    rate = builder.resolve.expand(rate, True)
                 rate = rate.xreplace({sympy.Symbol(name): sympy.Integer(1)})
     return rate
 

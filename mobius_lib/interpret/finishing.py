@@ -84,7 +84,7 @@ def _take_standards(builder: Builder, inference: Inference) -> None:
     reading = builder.reading
     for parameter in builder.model.parameters if not inference.mismatches else ():
         name, dimension = parameter.name, inference.dimensions.get(parameter.name)
-        is_open = name in builder.missing and not reading.prose.describe(name, builder.scope.anchor)
+        is_open = name in builder.missing and reading.may_be_standard(name, builder.scope.anchor)
         if is_open and dimension and (standard := standard_by_dimension(name, dimension, reading.cues)):
             builder.missing.remove(name)
             builder.take_standard(parameter, standard)

@@ -62,7 +62,8 @@ def _belongs(rate: Rate, run: System, reading: Reading) -> bool:
     is_needed = any(name in other.names for name, _ in rate.orders if name not in run for other in run.values())
     is_coupled = is_needed or bool(rate.names & set(run))
     # "where v = dx/dt" explains a symbol; it is taken up later if the system needs x.
-    explains = rate.is_link and rate.fact.equation.display != last.fact.equation.display
+    explains = (rate.is_link or not is_coupled) and rate.fact.equation.display != last.fact.equation.display
+    explains |= last.is_link and len(run) == 1 and rate.fact.equation.display and not last.fact.equation.display
     is_a_combination = any(
         rule.fact and rule.fact.position < rate.fact.position and set(free_names(rule.expression)) & set(run)
         for rule in reading.definitions.of(rate.orders[0][0])
@@ -129,6 +130,7 @@ def _follows(rate: Rate, system: System, axis: str, anchor: float, reading: Read
     """Whether it is v = dx/dt for a velocity of the system, so that the position comes along."""
     name, order = rate.orders[0]
     is_new = name not in system and not reading.given_for(name) and all(rate is not other for other in system.values())
+    is_new &= not any(rule.expression == sympy.Symbol(name) for n in system for rule in reading.definitions.of(n))
     moves = len(rate.names & set(system)) == 1 and order == 1 and not rate.links
     return (
         rate.is_link and is_new and moves and rate.axis == axis == "t" and abs(rate.fact.position - anchor) < NEAR / 4

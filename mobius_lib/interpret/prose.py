@@ -21,7 +21,7 @@ _ARTICLE = r"(?:the |an? |l[ae] |l['’]|el |il |o |d(?:ie|er|as) )"
 _LISTED = r"(?:, | and |, and )\$[^$=]{1,20}\$"
 _IS = re.compile(
     rf"(?:(?:{_LISTED})+(?= (?:are|denote|represent) ))?\s*,?\s*"
-    rf"(?:(?:is|are|being|be|denotes?|represents?|stands for|ist|es|est|é|è|:)\s+{_ARTICLE}?|{_ARTICLE})"
+    rf"(?:(?:is|are|being|be|denotes?|represents?|stands for|ist|es|est|é|è|er|adalah|:|=)\s+{_ARTICLE}?|{_ARTICLE})"
     r"([^\W\d][\w' -]{2,60})"
 )
 _FILLER = re.compile(
@@ -170,7 +170,9 @@ class Prose:
         # "a and b are the lengths" describes both; "a and b are the mass and the length" is left alone.
         if re.search(r"\bare\b", after[0]) and not re.search(r"[^s]s\b|masses", phrase):
             return None
-        has_article = re.search(rf"\b{_ARTICLE}$|:\s+$", after[0][: -len(after[1])]) is not None
+        if "=" in self.text[start:end] and re.match(r",? an? ", after[0]):
+            return None  # "With w = 2, an angle of ten degrees" starts a new clause.
+        has_article = re.search(rf"\b{_ARTICLE}$|[:=]\s+$", after[0][: -len(after[1])]) is not None
         return Gloss(start, 0, phrase, has_article and not _VAGUE.fullmatch(phrase))
 
     def _before(self, start: int) -> Gloss | None:

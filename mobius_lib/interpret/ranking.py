@@ -39,6 +39,9 @@ def _from_user(candidate: Candidate) -> dict[str, float]:
         merits["it uses the names that the user set"] = 4.0 * len(taken) + 0.6 * sum(
             given.name in printed for given in taken
         )
+        merits["it lacks the axis whose limits the user set"] = -2.0 * any(
+            key.endswith(("_start", "_end")) and not candidate.takes(key) for key in reading.given
+        )
         # Someone who sets several values has most likely set all that their model needs.
         unset = candidate.needs.parameters - {given.name for given in taken}
         if len(reading.given) > 3:

@@ -8,7 +8,7 @@ import sympy
 from ..maths import forms
 from .facts import Fact
 from .reading import Reading
-from .shapes import free_names, has_head, nodes, rename
+from .shapes import free_names, has_head, is_of_a_state, nodes, rename
 
 _FIELD_HEADS = (
     forms.laplacian, forms.div, forms.curl, forms.grad, forms.vec, forms.index, forms.mean, forms.matrix, forms.group,
@@ -65,7 +65,16 @@ def _is_the_rate_of_its_chain(fact: Fact) -> bool:
     if len(sides) == 2 or not with_rate:
         return True
     others = [number for number in range(len(sides)) if number not in with_rate] or with_rate[1:]
-    return {fact.origin, fact.link} == {with_rate[0], others[-1]}
+    # Of x' = (x_1', x_2') = (x_2, -x_1) = f(x), take the two that are written out.
+    columns = [number for number in with_rate if sides[number].func in (forms.matrix, forms.group)]
+    subject = columns[0] if columns and columns[0] < others[-1] else with_rate[0]
+    spelt = [number for number in others if not _is_a_mere_name(sides[number])] or others
+    return {fact.origin, fact.link} == {subject, spelt[-1]}
+
+
+def _is_a_mere_name(side: sympy.Expr) -> bool:
+    """f(x, t), or its vector."""
+    return side.func == forms.call and all(part.is_Symbol or part.func == forms.vec for part in side.args)
 
 
 def _without_differentials(fact: Fact) -> Fact:
@@ -91,7 +100,7 @@ def _without_differentials(fact: Fact) -> Fact:
 def rate_of(fact: Fact, reading: Reading, differentiated: set[str]) -> Rate | None:
     both = sympy.Tuple(fact.lhs, fact.rhs)
     derivatives = () if "_operand" in free_names(both) else nodes(both, forms.diff)
-    if not derivatives or fact.relation not in ("=", "~") or has_head(both, *_FIELD_HEADS):
+    if not derivatives or fact.relation not in ("=", "~") or has_head(both, *_FIELD_HEADS) or is_of_a_state(fact.lhs):
         return None
     axis = _axis(fact, derivatives, reading)
     marks = {forms.DOT, forms.PRIME, sympy.Symbol(axis)}

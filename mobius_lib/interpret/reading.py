@@ -44,6 +44,7 @@ class Reading:
         self.prose = Prose(text)
         self.values = Values(claims.numerical_claims, self.prose, self.cues)
         self.sheet = FactSheet(paper, self.prose, self.values, options)
+        self.any_may_lead = not self.sheet.chosen
         self.printed: list[Fact] = with_pieces(self.sheet.facts, self)
         """As printed, in reading order."""
         uses_i = any("i" in free_names(fact.rhs) for fact in self.printed if fact.equation.display)
@@ -74,7 +75,7 @@ class Reading:
 
     def may_lead(self, fact: Fact) -> bool:
         """Whether a model may be built around it."""
-        return self.is_chosen(fact) or not self.sheet.chosen
+        return self.any_may_lead or self.is_chosen(fact)
 
     def given_for(self, name: str) -> Given | None:
         """The user's constant or function of that name."""
@@ -102,6 +103,12 @@ class Reading:
         if key not in self._standard:
             self._standard[key] = standard_constant(re.sub("_o$", "_0", name), near, self.prose, self.cues)
         return self._standard[key]
+
+    def may_be_standard(self, name: str, near: float) -> bool:
+        """Whether only its dimension is left to show that it is a constant of nature."""
+        entries = self.cues.rules.get("standard_constants", [])
+        is_listed = any(entry.get("by_dimension") and name in entry["symbols"] for entry in entries)
+        return is_listed and not self.prose.describe(name, near)
 
     def special_function(self, name: str) -> Callable[[sympy.Expr], sympy.Expr] | None:
         """What K_1(x) or H(x) is, where the paper's words name the function."""

@@ -157,7 +157,10 @@ class Scope:
         assert rule and rule.fact
         if self.reading.is_chosen(rule.fact) and rule.cost < 1:
             return True
-        distance, asks = self.distance(rule.fact.position), len(meaning.missing)
+        distance, asks = (
+            self.distance(rule.fact.position),
+            sum(not self.reading.may_be_standard(name, self.anchor) for name in meaning.missing),
+        )
         if isinstance(rule.expression, sympy.Piecewise) and meaning.bound and distance < 2 * NEAR:
             return True  # A number for it is only one of its pieces.
         if meaning.given and not asks and rule.cost < 2:

@@ -60,3 +60,11 @@ def _degree(expression: sympy.Expr, unknowns: set[sympy.Expr]) -> int:
 def start_key(variable: str, order: int = 0) -> str:
     """A start value's name, as `--set` takes it."""
     return variable + "'" * order + "(0)"
+
+
+def is_of_a_state(side: sympy.Expr) -> bool:
+    """Whether it is f(x, x', t): a name, called on symbols and their rates."""
+    if side.func != forms.call or not side.args[0].is_Symbol:
+        return False
+    rates = [argument for argument in side.args[1:] if not argument.is_Symbol]
+    return len(side.args) > 2 and bool(rates) and all(r.func == forms.diff and r.args[0].is_Symbol for r in rates)

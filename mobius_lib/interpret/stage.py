@@ -39,7 +39,8 @@ ALGEBRA_ERRORS = (
 
 def run(paper: Paper, text: TextBody, claims: Claims, options: Options, skill: Skill) -> Output:
     reading = Reading(paper, text, claims, options, skill)
-    ranked = rank(_candidates(reading))
+    found = _candidates(reading)
+    ranked = rank(found + _using_the_chosen(reading, found))
     refused: dict[Candidate, Unusable] = {}
     for candidate in ranked[:MAX_TRIED]:
         blocking = next((other for other, why in refused.items() if why.is_model), None)
@@ -69,6 +70,19 @@ def _candidates(reading: Reading) -> list[Candidate]:
                 f"Some equations were not considered as models ({type(error).__name__}: {error})."[:200]
             )
     return found
+
+
+def _using_the_chosen(reading: Reading, found: list[Candidate]) -> list[Candidate]:
+    """Where `--equations` names only definitions, the models that rest on them."""
+    wants_a_run = any(key.endswith("(0)") for key in reading.given)
+    if not reading.sheet.chosen or any(candidate.family != "closed-form" or not wants_a_run for candidate in found):
+        return []
+    reading.any_may_lead = True
+    return [
+        candidate
+        for candidate in _candidates(reading)
+        if any(rule.fact and reading.is_chosen(rule.fact) for rule in candidate.needs.rules)
+    ]
 
 
 def _interpreted(candidate: Candidate, ranked: list[Candidate], refused: dict[Candidate, Unusable]) -> Output:

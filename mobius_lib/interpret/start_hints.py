@@ -25,6 +25,8 @@ def hinted_start(builder: Builder, variable: Variable, order: int) -> Stated | N
         return launch
     if point := _from_point(builder, variable, order):
         return point
+    if (zeros := _nearest(builder, "all_zero")) is not None:
+        return _logged(builder, key, "0", "the paper starts everything at zero", 0.85, zeros)
     if is_velocity(builder, variable, order) and (rest := _nearest(builder, "at_rest")) is not None:
         return _logged(builder, key, "0", "the paper starts it from rest", 0.95, rest)
     if order == 0 and (origin := _nearest(builder, "at_origin")) is not None and not is_velocity(builder, variable, 0):
@@ -86,7 +88,8 @@ def _from_point(builder: Builder, variable: Variable, order: int) -> Stated | No
             and reading.prose.words[match.start()] == "["
             and not re.search(r"[.\-−]|\b0\b", match[1])
         )
-        is_a_start = reading.cues.has("start", lead_in) or re.search(r"(\(0\)|_\{?0\}?)\s*=\s*(\\left)?$", lead_in)
+        clause = re.split(r", (?:with|and|where|which|giving)\b|;", lead_in)[-1]
+        is_a_start = reading.cues.has("start", clause) or re.search(r"(\(0\)|_\{?0\}?)\s*=\s*(\\left)?$", lead_in)
         is_ours = is_a_start and not _follows_another_model(builder, match.start())
         if is_ours and not is_named and not is_a_citation and "\\in" not in lead_in[-8:]:
             parts = re.sub(r"\\right|\$", "", match[1]).replace(";", ",").split(",")

@@ -1,5 +1,7 @@
 """Where each variable of an initial-value problem starts."""
 
+import re
+
 import sympy
 
 from ..artifacts.model import Start, Variable
@@ -47,6 +49,9 @@ def other_names(builder: Builder, name: str, order: int) -> list[tuple[str, int]
                     names.append((alias.name, 0))
                 elif (alias.name, 0) == (name, order) and isinstance(body, sympy.Symbol):
                     names.append((body.name, len(rate.args) - 1))
+        is_renamed = (str(fact.lhs), 0) == (name, order) and fact.relation == "=" and not fact.is_claim
+        if is_renamed and fact.rhs.is_Symbol and re.fullmatch(r"[a-z]_\d", name):
+            names += [(fact.rhs.name, 0)] * (fact.rhs.name not in builder.scope.bound)  # A state's x_1 = theta.
     return list(dict.fromkeys(names))
 
 

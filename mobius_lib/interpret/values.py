@@ -109,20 +109,21 @@ class Values:
         if found := [value for value in self._loose.get(spelling_key(name), []) if value.claim.symbol not in rivals]:
             return found
         if indexed := re.fullmatch(r"(\w+)_\d(\(0\))?", name):
-            generic = (f"{indexed[1]}_{index}{indexed[2] or ''}" for index in DUMMY_INDICES)
+            both = ["12"] if name.removesuffix("(0)")[-1] in "12" else []  # Printed as m_{1,2}.
+            generic = (f"{indexed[1]}_{index}{indexed[2] or ''}" for index in (*DUMMY_INDICES, *both))
             return next((self._exact[key] for key in generic if key in self._exact and key not in rivals), [])
         return []
 
     def by_description(self, name: str, near: float) -> list[Value]:
         """Numbers with no symbol, for the very thing that the prose calls this symbol and no other."""
         usual = self.cues.rules.get("usual_meanings", {}).get(re.sub(r"_\d$", "", name), "")
-        called = _content_words(self.prose.describe(name, near) or usual)
+        called = self._content_words(self.prose.describe(name, near) or usual)
         found = [
             value
             for value in self.all
             if called and value.claim.symbol is None and value.has_unit and value.claim.relation in ("=", "~")
             if value.claim.claim_type != "result"
-            and _name_one_thing(called, _content_words(f"{value.claim.name or ''} of {value.claim.owner or ''}"))
+            and _name_one_thing(called, self._content_words(f"{value.claim.name or ''} of {value.claim.owner or ''}"))
         ]
         # "The mass is 2 kg" can't settle both m_1 and m_2, but "both masses are 2 kg" does.
         found = [
@@ -133,6 +134,13 @@ class Values:
         ]
         found = found or [value for value in self._ones if called and self._is_set_to_one(called[0], value)]
         return found if len({float(f"{value.si:.3g}") for value in found}) == 1 else []
+
+    def _content_words(self, phrase: str) -> list[str]:
+        """Of a phrase in another language, only the quantity that it names."""
+        for noun, translations in self.cues.rules.get("quantity_names", {}).items():
+            if re.search(rf"\b(?:{translations})\b", phrase, re.I):
+                return noun.split()[::-1]
+        return _content_words(phrase)
 
     @cached_property
     def _ones(self) -> list[Value]:
@@ -146,7 +154,7 @@ class Values:
     def _has_namesake(self, name: str, called: list[str], near: float) -> bool:
         others = (other for other in self.prose.mentions if other != name and not self.of(other))
         return name[-1] in "12" or any(
-            _name_one_thing(called, _content_words(self.prose.describe(o, near))) for o in others
+            _name_one_thing(called, self._content_words(self.prose.describe(o, near))) for o in others
         )
 
 

@@ -92,6 +92,8 @@ class _Parser:
         factors = self.signed()
         while sign := self.take("*", "/"):
             factors += [factor if sign == "*" else 1 / factor for factor in self.signed()]
+        if len(factors) > 1 and not all(isinstance(factor, sympy.Expr) for factor in factors):
+            raise ExpressionError("a condition can't be a factor")
         # One flat product, since sympy distributes a number over a sum when it has just those two factors.
         return sympy.Mul(*factors) if len(factors) > 1 else factors[0]
 

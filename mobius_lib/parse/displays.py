@@ -159,7 +159,7 @@ def _close(one: Placed, other: Placed) -> bool:
 
 def _carries_on_prose(line: Placed, lines: Sequence[Placed], index: int, found: set[int], style: Style) -> bool:
     """Whether the row is the next line of the paragraph or list item above it."""
-    if not index or index - 1 in found:
+    if not index or index - 1 in found or _labels(lines[index - 1].row) == lines[index - 1].row.atoms:
         return False
     above = lines[index - 1]
     starts = [above.row.x0, *(token.terms[0].x for token in above.tokens[1:4] if token.gap > 0.4)]

@@ -105,3 +105,95 @@ def test_words_settle_two_symbols_only_if_they_say_both(words, missing):
 
 def test_a_map_written_with_an_arrow():
     assert laws(interpret(r"The map $$x\mapsto rx(1-x)$$ is iterated with $r=3.9$.")) == {"x": "r*x*(1 - x)"}
+
+
+def test_momenta_are_not_taken_for_positions():
+    found = interpret(
+        r"""The momentum is $$p=\frac{\partial L}{\partial\dot q}=\dot q(2+\cos q)$$ and so
+        $$\dot q=\frac{p}{2+\cos q}$$ $$\dot p=\frac{\partial L}{\partial q}=-\frac12\dot q^2\sin q-q$$
+        We start from $q(0)=1$ and $p(0)=0$.""",
+        {"t_end": "1"},
+    )
+    assert [variable.name for variable in found.model.variables] == ["q", "p"]
+    assert found.at("q", 0.1) == pytest.approx(1 - 0.005 / (2 + math.cos(1)), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        r"The length $L$ is taken to be unity, and $k=1$.",
+        r"The spring constant $k$ and the length $L$ matter little. All lengths are set to unity, and $k=1$.",
+        r"It hangs from a 1 m wire, and $k=1$.",
+        r"Nilai panjang tali 1 m dan $k=1$.",
+    ],
+)
+def test_values_given_in_words(words):
+    assert interpret(r"$$\ddot x=-\frac{k}{L}x$$" + words).model.values() == {"L": 1, "k": 1}
+
+
+def test_g_is_standard_only_where_the_units_show_it():
+    law = r"The angle obeys $$\ddot\theta=-\omega^2\sin\theta$$ with $\omega=\sqrt{g/l}$ and "
+    assert interpret(law + "$l=2$ m.").model.values()["g"] == pytest.approx(9.80665)
+    assert interpret(law + "$l=2$.").log.missing == ["g"]
+    assert interpret(r"$$\ddot x=-gx/l$$ with $l=2$ kg.").log.missing == ["g"]
+
+
+def test_a_bare_point_starts_only_its_own_model():
+    first = r"The circuit obeys $$\dot u=-av$$ $$\dot v=u$$ with $a=2$. "
+    second = r"A different form of the model, much used elsewhere, is $$\dot x=-y$$ $$\dot y=x$$ from the initial point $(3,4)$."
+    assert interpret(first + second, equations=["3", "4"]).starts == {"x": 3, "y": 4}
+    assert {start.origin for start in interpret(first + second, equations=["1", "2"]).model.starts} == {"default"}
+    jerk = r"$$\dddot x=-\ddot x+|x|-1$$ It runs from zero initial conditions, with exponents $(0.03,0,-0.6)$."
+    assert set(interpret(jerk).starts.values()) == {0}
+
+
+def test_a_combination_of_the_variables_is_another_model():
+    found = interpret(r"$$\ddot x=-x+\dot y$$ $$\ddot y=-y-\dot x$$ With $z=x+iy$, $$\ddot z+i\dot z+z=0$$")
+    assert found.log.equations == ["1", "2"]
+
+
+def test_a_function_of_the_state_and_its_rates():
+    found = interpret(r"""$$\ddot x=f(x,\dot x)$$ where $$f(x,\dot x):=-k_1x-k_2\dot x$$ with $k_{1,2}=2$,
+        $x(0)=1$ and $\dot x(0)=-1$.""")
+    assert found.at("x", 1) == pytest.approx(math.exp(-1) * math.cos(1), abs=1e-4)
+
+
+def test_a_state_vector_in_a_chain_of_equalities():
+    found = interpret(r"""Let $x_1=\theta$ and $x_2=\dot\theta$. Then $$\dot{\mathbf x}=\begin{bmatrix}\dot x_1\\
+        \dot x_2\end{bmatrix}=\begin{bmatrix}x_2\\-\frac glx_1\end{bmatrix}=\mathbf f(\mathbf x)$$
+        Take $g/l=4$ and $\theta(0)=3$.""")
+    assert found.at("x_1", 1) == pytest.approx(3 * math.cos(2), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("ends", "expected"),
+    [(r"with $u_0=u_{N+1}=0$", "-2*u_1 + u_2"), ("on a ring", "-2*u_1 + u_2 + u_4"), ("", "u_0 - 2*u_1 + u_2")],
+)
+def test_the_ends_of_a_chain(ends, expected):
+    found = interpret(rf"$$\ddot u_j=u_{{j+1}}-2u_j+u_{{j-1}}$$ for $N=4$ masses {ends}, from $u_j(0)=j/N$.")
+    assert found.model.laws[0].rhs == expected
+    assert found.log.missing == ([] if ends else ["u_0", "u_5"])
+    assert found.model.starts[2].value == "2/N"
+
+
+def test_a_map_taken_modulo_a_turn():
+    found = interpret(
+        r"""The Hamiltonian is $$H(\theta,p,t)=p^2/2+K\cos\theta$$ The map is
+        $$p_{n+1}=p_n+K\sin\theta_n\\ \theta_{n+1}=\theta_n+p_{n+1}\quad(\operatorname{mod}2\pi)$$
+        with $K=1$, $p_0=3$ and $\theta_0=6$.""",
+        equations=["2"],
+    )
+    assert found.run()["theta"][1] == pytest.approx(9 + math.sin(6) - 2 * math.pi)
+
+
+def test_the_period_as_an_elliptic_integral():
+    source = r"With the elliptic integral $K$, $$T=4K(k),\quad k=\sin\frac{\theta_0}{2}$$"
+    found = interpret(source, {"theta_0_start": "0", "theta_0_end": "2"})
+    assert found.at("T", math.pi / 2) == pytest.approx(7.41630, abs=1e-3)
+
+
+def test_choosing_a_definition_chooses_the_model_that_uses_it():
+    found = interpret(
+        r"We iterate $x_{n+1}=f(x_n)$, a map with $$f(x)=r\sin(\pi x)$$", {"r": "0.9", "x(0)": "0.5"}, equations=["1"]
+    )
+    assert found.run()["x"][1] == pytest.approx(0.9)

@@ -71,6 +71,15 @@ def test_a_file_that_was_saved_again_reads_the_same(command, tmp_path):
     assert [equation.latex for equation in read((tmp_path / "OUT").read_bytes()).displays] == FORMULAE
 
 
+def test_displays_that_leave_no_room_for_their_numbers():
+    wide = r"y=\frac{" + "+".join(rf"a_{{{n}}}x" for n in range(17)) + "}{b}"
+    body = "The two equations are" + 2 * rf"\begin{{equation}}{wide}\end{{equation}}" + "where all is well and good."
+    assert [(equation.label, equation.latex) for equation in read(typeset(body, "")).displays] == [
+        ("1", wide),
+        ("2", wide),
+    ]
+
+
 @pytest.mark.parametrize("degrees", [90, 180, 270])
 def test_a_turned_page_reads_the_same(degrees):
     with pymupdf.open(stream=sheet()) as doc:

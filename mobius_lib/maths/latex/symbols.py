@@ -82,6 +82,8 @@ def is_call(spelling: Spelling, name: str, cursor: Cursor, opens_statement: bool
         return False
     inner = bracket.args[0]
     texts = [token.text for token in inner]
+    if texts[0] in ("mod", "\\bmod"):
+        return False
     if "," in texts or ";" in texts or any(text in words.RELATIONS for text in texts):
         return True
     after = cursor.peek(1)

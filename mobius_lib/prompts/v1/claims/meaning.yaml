@@ -6,7 +6,7 @@ links:
   - ranges?|ranging|var(?:y|ies|ied|ying)|from|between|took|use|take|choose|setzen|wählen|verwenden
   - ist|sind|war|waren|beträgt|betragen|betrug|sei|seien|von|auf|zu|gleich|hat|haben|wird|werden|wurde|wurden
   - est|sont|était|vaut|valent|valant|égale?s?|à|de|es|son|era|fue|vale|valen|igual(?:es)?|a|en|é|são|foi|em
-  - è|sono|pari|uguale|di|zijn|bedraagt|op|van|är|er|wynosi|равн[аоы]|равен|为|是|取
+  - è|sono|pari|uguale|di|zijn|bedraagt|op|van|är|er|adalah|sebesar|bernilai|yaitu|wynosi|равн[аоы]|равен|为|是|取
 padding:
   - set|fixed|chosen|taken|kept|held|assumed|found|measured|estimated|given|selected|determined|calculated|computed
   - obtained|used|adjusted|increased|decreased|reduced|raised|lowered|changed|initiali[sz]ed|specified|defined|known
@@ -36,7 +36,7 @@ value_for:
 # The sentence speaks of the start, so a state's value is its first one.
 initial:
   - initial\w*|start(?:s|ed|ing)?|begin(?:s|ning)?|released|launched|at (?:time )?[tτn] ?= ?0(?![.,]?[0-9])|at time zero
-  - anfangs\w*|start\w+|beginn\w*|initiale?s?|inicia\w+|inizial\w+|beginwaarde\w*|начальн\w+|[tτ] ?= ?0(?![.,]?[0-9])
+  - anfangs\w*|start\w+|beginn\w*|initiale?s?|inicia\w+|inizial\w+|beginwaarde\w*|awal|начальн\w+|[tτ] ?= ?0(?![.,]?[0-9])
 
 initial_after:
   - (?:at|when|for|bei|à|en) (?:time )?[tτ] ?= ?0(?![.,]?[0-9])|initially|at the (?:start|beginning|outset)
@@ -104,7 +104,7 @@ name_breaks:
   - use[sd]?|using|set|sets|setting|take[sn]?|took|taking|choose|chosen?|choosing|let|get|gets|got|gives?|giving|gave|given|yields?|yielding
   - finds?|found|obtain(?:s|ed)?|shows?|shown|showing|assume[sd]?|assuming|consider(?:s|ed|ing)?|fix(?:es|ed|ing)?|reach(?:es|ed)?|keep|kept|see|note|means|becomes?|requires?|follows?|continues|integrate|start(?:s|ed|ing)?|calculate[sd]?|compute[sd]?|obtaining|prior|contains?|includes?|needs?
   - wähl\w+|setz\w+|verwend\w+|\w{3,}ons(?<!ions|tons|rons)|\w{2,}amos|os|as|anfangs\w+
-  - der|die|das|den|dem|des|eine?[mnrs]?|und|mit|von|für|bei|ist|sind|wir|le|la|les|une?|et|avec|de|du|est|nous|el|los|las|una|y|con|es|para|il|di|e|o|um|uma|com|da|het|een
+  - der|die|das|den|dem|des|eine?[mnrs]?|und|mit|von|für|bei|ist|sind|wir|le|la|les|une?|et|avec|de|du|est|nous|el|los|las|una|y|con|es|para|il|di|e|o|um|uma|com|da|het|een|og|med|yang|dan|dengan|adalah|untuk
 # These say nothing of what was measured.
 empty_names:
   - values?|cases?|parameters?|examples?|figs?|figures?|tables?|eqs?|equations?|results?|order|total|choice

@@ -52,7 +52,7 @@ after_setting:
   - and|for|in|without|throughout|here|so|gesetzt|und|y
 
 and:
-  - and|or|&|und|oder|bzw\.|sowie|et|ou|y|e|o|en|och|og|i|и|和|与
+  - and|or|&|und|oder|bzw\.|sowie|et|ou|y|e|o|en|och|og|dan|i|и|和|与
 to:
   - to|through|up to|down to|until|bis|à|a|hasta|até|tot|till|до|到|至
 between:

@@ -8,9 +8,10 @@ cues:
   hypothetical: ['if\b', 'when\b', in the limit, special case, would, 'e\.g\.', for (example|instance), suppose, the choice,
     'wenn\b', 'falls\b', cuando, quando, lorsque, 'si\b']
   start: [initial, start, begin, releas, launch, 'at\s+(time\s+)?\$?t\s*(_\{?0\}?)?\s*=\s*0', displaced, pulled, dropped, central,
-    anfang, anfäng, losgelassen, inicial, inizial, départ, lâché, suelta, 初始, начальн]
+    awal, anfang, anfäng, losgelassen, inicial, inizial, départ, lâché, suelta, 初始, начальн]
   at_rest: [from rest, at rest, '(zero|no|without( any)?|vanishing) initial (angular )?(velocit|speed)', 'without (a )?push',
     initially (stationary|motionless), aus der ruhe, in ruhe, reposo, repouso, 'repos\b', sans vitesse, da ferm, quiete, 静止, покоя]
+  all_zero: ['(zero|null|vanishing) initial (conditions|state|values)', 'initial (conditions|values) (are |were )?(all )?(set to )?zero']
   at_origin: ['(start|begin|launch|releas)\w* (\w+ )?(at|from) the origin']
   not_a_start: [reproduct, natural, frequenc, equilibri, ambient, resonan, fixed point, 'rest (length|position)', eigen, steady]
   all_alike: [both, each, equal, identical, 'all\b']
@@ -67,6 +68,8 @@ cues:
   acceleration: [accelerat, beschleunigung, aceleraci, aceleraç, accélérat]
   angle: [angle, angular (position|displacement), winkel, ángulo, ângulo, angolo]
   excursion: [angle, displace, amplitude, position, releas, pulled, stretch, height, dropped, winkel, auslenk, ángulo, ângulo]
+  ring: [periodic boundar, cyclic, 'ring\b']
+  fixed_ends: [fixed ends, 'ends (are |held |kept )*fixed', fixed boundar]
   bodies: [bodies, planets, particles, masses, oscillators, species, stars, pendul]
   natural_units: [natural units]
   atomic_units: [atomic units, hartree units]
@@ -90,4 +93,10 @@ schemes:
   - {name: split step, explicit: false, phrases: ['split.(step|operator)']}
   - {name: forward Euler, explicit: true, phrases: ["(forward |explicit )?euler('s|’s)?( forward| explicit)? (method|scheme|algorithm|step)", (forward|explicit) euler, 'ftcs\b', 'explicit (finite.difference )?(scheme|method)']}
 # What these symbols are taken to be called, where a paper gives a number in words and never describes the symbol.
-usual_meanings: {m: mass, l: length, g: acceleration of gravity}
+usual_meanings: {m: mass, l: length, L: length, g: gravitational acceleration}
+# Other names of the quantities that papers most often give in words.
+quantity_names:
+  gravitational acceleration: '\w*gravit\w*(?<!gravity)(?<!gravitational)|gravedad|pesanteur|(erd|fall)beschleunigung|tyngde\w+|(acceleration (of|due to)|^) ?gravity$'
+  spring constant: federkonstante|fjærkonstant\w*|constante (el[áa]stica|de raideur|del resorte|da mola)|raideur|konstanta pegas|costante elastica
+  mass: massa|masa|masse|massen
+  length: panjang|longitud|comprimento|longueur|\w*länge|lunghezza|lengde|lengte
