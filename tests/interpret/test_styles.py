@@ -140,7 +140,7 @@ def test_g_is_standard_only_where_the_units_show_it():
 
 def test_a_bare_point_starts_only_its_own_model():
     first = r"The circuit obeys $$\dot u=-av$$ $$\dot v=u$$ with $a=2$. "
-    second = r"A different form of the model, much used elsewhere, is $$\dot x=-y$$ $$\dot y=x$$ from the initial point $(3,4)$."
+    second = r"A much used other form of it is $$\dot x=-y$$ $$\dot y=x$$ from the initial point $(3,4)$."
     assert interpret(first + second, equations=["3", "4"]).starts == {"x": 3, "y": 4}
     assert {start.origin for start in interpret(first + second, equations=["1", "2"]).model.starts} == {"default"}
     jerk = r"$$\dddot x=-\ddot x+|x|-1$$ It runs from zero initial conditions, with exponents $(0.03,0,-0.6)$."

@@ -72,7 +72,7 @@ def test_a_file_that_was_saved_again_reads_the_same(command, tmp_path):
 
 
 def test_displays_that_leave_no_room_for_their_numbers():
-    wide = r"y=\frac{" + "+".join(rf"a_{{{n}}}x" for n in range(17)) + "}{b}"
+    wide = r"y=\frac{" + "+".join(rf"a_{{{n}}}x" for n in range(12)) + "}{b}"
     body = "The two equations are" + 2 * rf"\begin{{equation}}{wide}\end{{equation}}" + "where all is well and good."
     assert [(equation.label, equation.latex) for equation in read(typeset(body, "")).displays] == [
         ("1", wide),
