@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 import sympy
 
 from ..maths import forms
+from . import shapes
 from .facts import Fact
 from .indices import instantiate
-from .shapes import free_names, has_head, is_of_a_state
+from .shapes import free_names, has_head
 from .values import spelling_key
 
 _INVERSES = {
@@ -58,7 +59,7 @@ def isolate(lhs: sympy.Expr, rhs: sympy.Expr, symbol: sympy.Expr) -> sympy.Expr 
 def _head(side: sympy.Expr) -> tuple[str, tuple[sympy.Symbol, ...]] | None:
     if isinstance(side, sympy.Symbol):
         return side.name, ()
-    if is_of_a_state(side):
+    if shapes.is_of_a_state(side):
         return side.args[0].name, ()
     if side.func != forms.call or not all(isinstance(argument, sympy.Symbol) for argument in side.args[1:]):
         return None
