@@ -137,7 +137,11 @@ def _past_the_horizon(
     if len(gap) - parted < 10 * _BATCHES:
         return _check("pass", f"{told}; the little that follows is not predictable.", horizon=horizon)
     alike = all(_same_statistics(ours[parted:].real, theirs[parted:].real) for ours, theirs in pairs)
-    ending = "the means and spreads agree" if alike else "even the means or spreads differ, so trust none of it"
+    ending = (
+        "the means and spreads agree"
+        if alike
+        else "the means or spreads differ too, so this run is too short to give them"
+    )
     return _check("pass" if alike else "warn", f"{told}; past it {ending}.", horizon=horizon)
 
 

@@ -89,7 +89,9 @@ def _from_rates(rates: Iterable[complex], driven: list[float]) -> Length:
 
 def _from_motion(model: Model, values: dict[str, Any], start: float) -> Length:
     system = first_order(model)
-    expressions = system.rates
+    # Dry friction jumps at rest, which would pass for a very fast rate.
+    smooth = [rate.replace(sympy.sign, lambda _: sympy.S.Zero) for rate in system.rates]
+    expressions = smooth if all(rate.free_symbols for rate in smooth) else system.rates
     values = values | {noise.name: 0.0 for noise in model.noises} | {system.axis: start}
     state = np.array([_estimate(system.rewrite(value), values) for value in system.starts])
 
@@ -105,8 +107,11 @@ def _from_motion(model: Model, values: dict[str, Any], start: float) -> Length:
     # Near a rest point its own rates hold for good; those at the start may hold only for a moment.
     spectrum = _spectrum(rates, rest) if rest is not None else here
     found = _from_rates(spectrum, driven)
-    if found is None or (here.any() and abs(spectrum).max() < 1e-3 * abs(here).max()):
-        found = _from_rates(here, driven)
+    if found is None or rest is None or (here.any() and abs(spectrum).max() < 1e-3 * abs(here).max()):
+        # The start may be a special place, as where a pendulum is level and its restoring force doesn't vary.
+        nearby = (_from_rates(_spectrum(rates, share * state), driven) for share in (0.8, 1, 1.25))
+        spans = sorted(span for span in nearby if span)
+        found = spans[(len(spans) - 1) // 2] if spans else None
     unstable = rest is not None and spectrum.real.max() > 1e-3 * abs(spectrum).max()
     if found and unstable and len(state) > 1 and not np.allclose(_jacobian(rates, state), _jacobian(rates, rest)):
         # The motion leaves for a cycle or an attractor, which takes many turns to show.

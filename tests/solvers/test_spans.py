@@ -3,6 +3,7 @@ import pytest
 from mobius_lib.solvers.spans import natural_end
 from tests import models
 from tests.models import axis, build, edges, field, ode
+from tests.notes import interpret
 
 KINK = {"u": "tanh(x)", "u'": 0}
 SPANS = {
@@ -32,3 +33,16 @@ def test_the_span_comes_from_the_model_s_own_scales(name):
 
 def test_with_no_scale_it_says_so():
     assert natural_end(models.brownian(), "t") == (10, "the model's values give t no scale of its own")
+
+
+def test_a_double_pendulum_let_go_level_runs_for_some_swings():
+    note = interpret(r"""$$2\ddot a+\ddot b\cos(a-b)+\dot b^2\sin(a-b)+20\sin a=0$$
+        $$\ddot b+\ddot a\cos(a-b)-\dot a^2\sin(a-b)+10\sin b=0$$ from $a(0)=\pi/2$ and $b(0)=0.1$.""")
+    end = float(note.model.axes[0].end)
+    assert 5 < end < 200
+    assert note.run()["t"][-1] == end
+
+
+def test_dry_friction_is_no_time_scale():
+    note = interpret(r"$$\ddot x=-x-0.01\operatorname{sgn}(\dot x)$$ from $x(0)=1$.")
+    assert float(note.model.axes[0].end) == pytest.approx(63)

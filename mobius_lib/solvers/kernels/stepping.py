@@ -42,9 +42,11 @@ def leave_singular_start(rates: Callable, span: tuple, state: Array) -> tuple[fl
 def typical_sizes(rates: Callable, span: tuple, state: Array) -> Array:
     """How large each state is, or soon will be, so that tolerances hold in any units."""
     sizes, step = abs(state), 1e-4 * (span[1] - span[0])
-    for _ in state:
-        change = np.nan_to_num(abs(step * np.asarray(rates(span[0] + step, state + sizes * (state == 0)))))
-        sizes = np.where(sizes > 0, sizes, np.minimum(change, abs(state).max() or np.inf))
+    nudged = state * np.linspace(1.001, 1.002, len(state))  # at the start itself, a rate may cancel to round-off
+    for first in np.arange(len(state)) == 0:
+        change = np.nan_to_num(abs(step * np.asarray(rates(span[0] + step, nudged + sizes * (state == 0)))))
+        soon = np.maximum(sizes, np.minimum(change, abs(state).max() or np.inf))
+        sizes = np.where((sizes == 0) | first, soon, sizes)
     return np.where(sizes > 0, sizes, sizes.max() or 1e-30)
 
 
