@@ -26,9 +26,7 @@ def conservation_checks(run: Run | None, promises: list[Promise]) -> list[Check]
     if run is None:
         return [skipped("There is no run to test.")]
     if (imbalance := run.result.metrics.get("mass_imbalance")) is not None:
-        return [
-            Budget(imbalance, 0).check(_IMBALANCE, "The flow rate should be the same at every section", "varies by")
-        ]
+        return [Budget(imbalance, 0).check(_IMBALANCE, "The flow rate is the same at every section", "varies by")]
     if run.model.family not in ("ode", "pde") or run.model.axis("time") is None:
         return [skipped("The model has no deterministic evolution in time, so nothing in it is conserved or balanced.")]
     try:

@@ -133,7 +133,7 @@ def _reference_length(symbols: Symbols, setup: Setup, reynolds: Reynolds, is_sca
     bases |= {"half_height": sizes["height"] / 2, "height": sizes["height"]}
     if worded := next((size for basis, size in bases.items() if size and symbols.wording.own(f"on_{basis}")), None):
         return worded
-    is_bare = symbols.is_known(used, "length") and not symbols.has_units(used)
+    is_bare = symbols.is_known(used, "length") and not (symbols.has_units(used) or symbols.wording.side_is_in_metres)
     if is_scaled and is_bare and (defined is None or defined.is_Symbol):
         return ONE
     return sizes["length"] if setup.geometry == "cavity" else defined or asked

@@ -31,7 +31,7 @@ class Wording:
         self.unnamed: dict[str, Value] = {}
         """By role, the numbers that the paper gives with no symbol."""
         self.places: dict[str, int] = {}
-        self.has_two_sides = False
+        self.has_two_sides = self.side_is_in_metres = False
         self._taken: set[object] = set()
 
     def pattern(self, cue: str) -> re.Pattern[str]:
@@ -121,7 +121,7 @@ class Wording:
             statements = read_latex(latex.rstrip("=≈ "), self.reading.sheet.context).statements
             sides = statements[0].sides if statements else ()
             if pair := re.search(r"(\d+(?:\.\d+)?)\s*\\times\s*(\d+(?:\.\d+)?)(?![\d.^])", latex):
-                return self._first_side(role, pair, end)
+                return self._first_side(pair, end)
         fields = {*self.plane.names, self.plane.vector, *map(str, self.plane.axes)}
         if sides and sides[0].is_Symbol and str(sides[0]) not in fields:
             return sides[0]
@@ -141,19 +141,16 @@ class Wording:
             return sympy.Symbol(role)
         return number if number is not None and number.is_number and number and not claimed else None
 
-    def _first_side(self, role: str, pair: re.Match[str], end: int) -> sympy.Expr | None:
+    def _first_side(self, pair: re.Match[str], end: int) -> sympy.Expr | None:
         """Of "2 x 2", with or without a unit. Unequal sides are asked for, as nothing says which is the lid."""
         self.has_two_sides |= pair[1] != pair[2]
         unit = re.match(r"\s*([a-zµμ]?m)\b", self.text[end : end + 5])
         if pair[1] != pair[2] or not pair.string.endswith(pair[0]):
             return None
-        if unit is None or (unit[1], float(pair[1])) == ("m", 1):
-            return sympy.Rational(pair[1])
-        for value in self.reading.values.all:
-            if end - len(pair[0]) - 2 <= value.position < end and value.has_unit and fits(role, value):
-                self.unnamed[role] = value
-                return sympy.Symbol(role)
-        return None
+        if unit and (read := units.read_unit(unit[1])) and units.dimension(read) == units.dimension("m"):
+            self.side_is_in_metres = True
+            return sympy.Rational(f"{units.to_si(float(pair[1]), read)[0]:.12g}")
+        return sympy.Rational(pair[1])
 
     def domain(self) -> list[tuple[sympy.Expr, sympy.Expr]] | None:
         """The limits of both axes, from a product of intervals or from one sentence that bounds each."""
