@@ -143,6 +143,7 @@ STEP = "We study a backward-facing step. "
             "of 0.3, and a maximum velocity of 0.84 lies near the lid.",
             VECTOR, {}, ("cavity", [0, 1, 0, 1, 0, 1, 0.01, 1]),
         ),
+        (CAVITY + r" Its size is $10\times10$ cm.", VECTOR, {}, ("cavity", [0, 0.1, 0, 0.1, 0, 1, 0.001, 1])),
         (CAVITY + " We set $u_x(x, 1) = 2$.", VECTOR, {}, ("cavity", [0, 1, 0, 1, 0, 2, 0.01, 1])),
         (
             WATER + r"A lid-driven cavity has size $0.1\times0.1$ m. The top wall moves with a velocity of 1 cm/s.",

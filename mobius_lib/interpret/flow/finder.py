@@ -179,7 +179,7 @@ def _add_values(builder: Builder, wording: Wording) -> None:
     builder.close()
     for parameter in model.parameters:
         if parameter.name in ROLES:
-            parameter.description = ROLES[parameter.name]
+            parameter.description = "" if parameter.name == "expansion_ratio" else ROLES[parameter.name]
             parameter.latex = "\\mathrm{" + parameter.name.replace("_", "\\ ") + "}"
 
 

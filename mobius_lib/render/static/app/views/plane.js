@@ -6,6 +6,8 @@ import { addRow } from "./parts.js";
 
 const PLANE_POINTS = 170;
 const STREAM_STEPS = 260;
+/** Below this share of a fluid's fastest speed, tracers would only pile up. */
+const STILL = 0.02;
 
 /** How the two axes lie in the picture: as they are, or as a radius and an angle. */
 function layOut(axes, grids) {
@@ -44,14 +46,16 @@ export function magnitudeOf({ scene }, offered) {
 }
 
 /** Lines of equal steps in time, seeded wherever no earlier one passed. */
-function streamlines(velocity, { x, y }) {
+function streamlines(velocity, { x, y }, still) {
   const [width, height] = [x, y].map(({ range }) => range[1] - range[0]);
-  const cell = Math.max(width, height) / 30;
+  const cell = Math.max(Math.sqrt(width * height) / 30, Math.max(width, height) / 200);
   const seeds = [];
   for (let across = cell / 2; across < width; across += cell) {
     for (let up = cell / 2; up < height; up += cell) seeds.push([x.range[0] + across, y.range[0] + up]);
   }
-  const step = cell / 3 / Math.max(...seeds.map((seed) => Math.hypot(...(velocity(seed) ?? [0, 0]))));
+  const speedAt = (seed) => Math.hypot(...(velocity(seed) ?? [0, 0]));
+  const fastest = Math.max(...seeds.map(speedAt));
+  const step = cell / 3 / fastest;
   const keyOf = (point) =>
     [point[0] - x.range[0], point[1] - y.range[0]].map((value) => Math.floor(value / cell)).join();
   function follow(seed, h) {
@@ -67,7 +71,7 @@ function streamlines(velocity, { x, y }) {
   }
   const visited = new Set();
   return seeds.flatMap((seed) => {
-    if (visited.has(keyOf(seed)) || !velocity(seed)) return [];
+    if (visited.has(keyOf(seed)) || !(speedAt(seed) > still * fastest)) return [];
     const line = [...follow(seed, -step).reverse(), seed, ...follow(seed, step)];
     for (const point of line) visited.add(keyOf(point));
     return [line];
@@ -99,7 +103,8 @@ export function planeView(root, stage, series, offered) {
     );
     const aspect = (xs.at(-1) - xs[0]) / (ys.at(-1) - ys[0]);
     const isSpace = axes.every(({ role, unit }) => role === "space" || unit === "m");
-    const sameScale = plane.isPolar || (isSpace && aspect < 12 && aspect > 1 / 4);
+    const widest = stage.scene.family === "flow" ? 5 : 12;
+    const sameScale = plane.isPolar || (isSpace && aspect < widest && aspect > 1 / 4);
     chart.draw(
       [{ ...heatmap(xs, ys, rows, series, range), opacity: components ? 0.55 : 1 }],
       { ...plane.x, plain: true },
@@ -113,7 +118,7 @@ export function planeView(root, stage, series, offered) {
       const turn = plane.isPolar ? point[1] : 0;
       return [u * Math.cos(turn) - v * Math.sin(turn), u * Math.sin(turn) + v * Math.cos(turn)];
     }
-    lines = components ? streamlines(velocity, plane) : [];
+    lines = components ? streamlines(velocity, plane, stage.scene.family === "flow" ? STILL : 0) : [];
     shownStep = step;
   }
 
