@@ -12,7 +12,8 @@ from .symbols import subscripted
 
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eEdD][-+−]?[0-9]{1,3})?[fL]?"
 _FACTOR = rf"(?:(?:\w+\.)?(?:pi|PI|M_PI)\b|{_NUMBER}(?: *(?:\*\*|\^) *-?[0-9]{{1,2}})?)"
-_VALUE = rf"[-+−]? ?{_FACTOR}(?: *[*/∗] *{_FACTOR})*"
+_IN_DEGREES = rf"(?:\w+\.)?(?:radians|deg2rad) *\( *[-+−]? ?{_NUMBER} *\)"
+_VALUE = rf"(?:{_IN_DEGREES}|[-+−]? ?{_FACTOR}(?: *[*/∗] *{_FACTOR})*)"
 _NAME = r"""(?:\w+\[['"‘’]\w+['"‘’]\]|[^\W\d]\w*)"""
 _ASSIGNMENT = re.compile(
     rf"(?<![\w\]%])(?P<names>{_NAME}(?: *, *{_NAME})*)(?:: *\w+)? *(?:=|<[-−]|:=) *"
@@ -86,6 +87,8 @@ def _unit_in(comment: str) -> tuple[str, str]:
 
 def _worked_out(printed: str) -> float | None:
     printed = printed.replace("−", "-").replace("∗", "*").replace(" ", "").replace("**", "^")
+    if printed.endswith(")"):
+        return _worked_out(printed[printed.index("(") + 1 : -1] + "*pi/180")
     value = -1.0 if printed.startswith("-") else 1.0
     try:
         for operator, factor in re.findall(r"([*/]?)([^*/]+)", printed.lstrip("+-")):

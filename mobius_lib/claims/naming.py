@@ -65,7 +65,7 @@ def _name_before(finding: Finding, lead: str, cues: Cues) -> Name:
         if lead.rstrip().endswith(",") and (rest[-1:] != ["the"] or rest[-2:-1] in (["in"], ["In"], ["for"], ["For"])):
             return Name()
         return Name(_spelt(phrase)) if has_symbol or is_labelled or is_introduced else Name()
-    if not any(map(cues.link.fullmatch, links)) or links[-1] in _PLACING:
+    if not any(map(cues.link.fullmatch, links)) or (links[-1] in _PLACING and links[-2:] != ["be", "to"]):
         return Name()
     # In "the period of the motion is", the subject comes before the "of".
     owner = None

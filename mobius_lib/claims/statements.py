@@ -16,6 +16,7 @@ from .symbols import RELATIONS, SYMBOL, Mention, SymbolReader
 _SIGNS = "".join(RELATIONS)
 _RELATION_BEFORE = re.compile(rf"(?:([<>]=|[{_SIGNS}]) ?)([(\[{{] ?)?$")
 _BOUNDED = re.compile(r" ?([<≤⩽≲>≥⩾≳]) ?")
+_ENTRY = re.compile(r"(?:^|[•◦▪] ?)([^\s•◦▪]{1,12}) ?[–—=:-] [^\W\d][^\d()=]{3,60} \(([^()]+)\)[,.;]?$")
 _FLIPPED: dict[str, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 MAX_LINK_WORDS = 8
 
@@ -45,6 +46,10 @@ class StatementReader:
         head = re.match(r"[^():.]{3,50} \(([^()]{1,16})\):", self.text)
         if head and len(found) == 1 and not found[0].symbol and self.symbols.looks_like_symbol(*head.span(1)):
             found[0].symbol, found[0].confidence = self.symbols.name(*head.span(1)), 0.7
+        # So does "l – length of the thread (1 m)", in any language.
+        entry = _ENTRY.search(self.text, max(0, len(self.text) - 120)) if found and not found[-1].symbol else None
+        if entry and found[-1].quantity.start == entry.start(2) and self.symbols.looks_like_symbol(*entry.span(1)):
+            found[-1].symbol, found[-1].confidence = self.symbols.name(*entry.span(1)), 0.7
 
     def values_of(self, run: Run) -> list[Finding]:
         """For numbers that stand alone, as in a cell."""

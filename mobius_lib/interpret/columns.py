@@ -18,11 +18,21 @@ def with_rows(facts: list[Fact]) -> list[Fact]:
         for fact in reversed(facts)
         if fact.relation == "=" and _is_a_name(_bare(fact.lhs)) and _is_state_or_matrix(fact.rhs)
     }
-    return [row for fact in facts for row in _rows(fact, written_out)]
+    states = {side for side, column in written_out.items() if _column(column)}
+    # F(t, y), where it is given as a column and y is the state.
+    written_out |= {
+        fact.lhs.args[0]: fact.rhs
+        for fact in reversed(facts)
+        if fact.relation == "="
+        and fact.lhs.func == forms.call
+        and states & set(fact.lhs.args[1:])
+        and _column(fact.rhs)
+    }
+    return [row for fact in facts for row in _rows(fact, facts, written_out)]
 
 
 def _bare(side: sympy.Expr) -> sympy.Expr:
-    return side.args[0] if side.func == forms.call and all(argument.is_Symbol for argument in side.args[1:]) else side
+    return side.args[0] if side.func == forms.call and all(map(_is_a_name, side.args[1:])) else side
 
 
 def _is_a_name(side: sympy.Expr) -> bool:
@@ -36,7 +46,7 @@ def _is_state_or_matrix(side: sympy.Expr) -> bool:
     return column is not None and all(_bare(part).is_Symbol or part.func == forms.diff for part in column)
 
 
-def _rows(fact: Fact, written_out: dict[sympy.Expr, sympy.Expr]) -> list[Fact]:
+def _rows(fact: Fact, facts: list[Fact], written_out: dict[sympy.Expr, sympy.Expr]) -> list[Fact]:
     both = sympy.Tuple(fact.lhs, fact.rhs)
     if fact.relation != "=" or not has_head(fact.lhs, forms.diff) or not (written_out or has_head(both, forms.group)):
         return [fact]
@@ -44,7 +54,15 @@ def _rows(fact: Fact, written_out: dict[sympy.Expr, sympy.Expr]) -> list[Fact]:
     left, right = (_column(side) for side in both.xreplace(written_out))
     if left is None or right is None or len(left) != len(right):
         return [fact]
-    return [replace(fact, lhs=a, rhs=b) for a, b in zip(left, right, strict=True) if a != b]
+    # The column that spells the law out is the equation to cite.
+    shown = next(
+        (other for other in facts if other.equation.display and written_out.get(_bare(fact.rhs)) is other.rhs), fact
+    )
+    return [
+        replace(fact if fact.equation.display else shown, lhs=a, rhs=b)
+        for a, b in zip(left, right, strict=True)
+        if a != b
+    ]
 
 
 def _column(node: sympy.Expr) -> Column | None:

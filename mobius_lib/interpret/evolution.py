@@ -111,7 +111,7 @@ def _linear_parts(residual: sympy.Expr, unknowns: list[sympy.Expr]) -> tuple[lis
         raise Unusable(f"it isn't linear in {plain.to_text(unknowns[0])}, so it can't be solved for it")
     coefficients = [flat.diff(stand_in) for stand_in in stand_ins.values()]
     if all(coefficient == 0 for coefficient in coefficients):
-        raise Unusable("its derivatives cancel")
+        raise Unusable("its derivatives cancel", is_model=False)
     return coefficients, flat.xreplace(dict.fromkeys(stand_ins.values(), sympy.Integer(0)))
 
 

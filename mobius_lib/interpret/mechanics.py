@@ -35,7 +35,16 @@ def find(reading: Reading) -> Iterator[Candidate]:
 def _written_out(rule: Rule, reading: Reading) -> list[sympy.Expr]:
     assert rule.fact
     needs = Scope(reading, [rule.fact], {"t", *(formal.name for formal in rule.formals)}).survey([rule.expression])
-    return [rule.expression, *(other.expression for other in needs.rules)]
+    found, waiting = [rule.expression, *(other.expression for other in needs.rules)], sorted(needs.missing)
+    # An energy's formula wouldn't be followed yet, as nothing is known to vary until its rates have been seen.
+    seen = set(waiting)
+    while waiting:
+        for other in reading.definitions.rules.get(waiting.pop(), []):
+            if other.cost < 0.3 and (has_head(other.expression, forms.diff) or other.expression.is_Add):
+                found.append(other.expression)
+                waiting += sorted(set(free_names(other.expression)) - seen)
+                seen |= set(waiting)
+    return found
 
 
 def _lagrange(rule: Rule, reading: Reading) -> dict[str, Rate]:

@@ -1,12 +1,13 @@
 """Finds systems of ordinary differential equations, with or without noise."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import sympy
 
-from ..maths import forms
+from ..maths import forms, plain
 from .builder import Builder
 from .candidates import Candidate
 from .evolution import build_evolution
@@ -43,6 +44,9 @@ def _runs(rates: list[Rate], reading: Reading) -> Iterator[System]:
     """Equations that stand together, each for a variable of its own."""
     run: System = {}
     for rate in rates:
+        if restated := next((name for name, other in run.items() if _says_the_same(rate, other)), None):
+            run[restated] = rate
+            continue
         name = next((name for name, order in rate.orders if name not in run and order == rate.orders[0][1]), None)
         if run and (name is None or not _belongs(rate, run, reading)):
             yield run
@@ -50,6 +54,19 @@ def _runs(rates: list[Rate], reading: Reading) -> Iterator[System]:
         run[name or rate.orders[0][0]] = rate
     if run:
         yield run
+
+
+def _says_the_same(one: Rate, other: Rate) -> bool:
+    """Whether one of two equations, each in several accelerations, is the other divided through or rearranged."""
+    if set(one.orders) != set(other.orders) or len(one.orders) < 2 or one.orders[0][1] != one.orders[1][1]:
+        return False
+    ratio = _at_large((one.fact.lhs - one.fact.rhs) / (other.fact.lhs - other.fact.rhs))
+    rates = {rate: sympy.Symbol(f"_rate_{number}") for number, rate in enumerate(nodes(ratio, forms.diff))}
+    ratio = ratio.xreplace(rates)
+    point = {name: 0.3 + 0.17 * number for number, name in enumerate(sorted(map(str, ratio.free_symbols)))}
+    moved = point | {symbol.name: point.get(symbol.name, 0) ** 2 + 1 for symbol in rates.values()}
+    here, there = plain.evaluate(ratio, point), plain.evaluate(ratio, moved)
+    return bool(here and there and math.isclose(here, there))
 
 
 def _belongs(rate: Rate, run: System, reading: Reading) -> bool:

@@ -8,7 +8,7 @@ import sympy
 from ..maths import forms
 from .facts import Fact
 from .reading import Reading
-from .shapes import free_names, has_head, is_of_a_state, nodes, rename
+from .shapes import free_names, has_head, is_linear, is_of_a_state, nodes, rename
 
 _FIELD_HEADS = (
     forms.laplacian, forms.div, forms.curl, forms.grad, forms.vec, forms.index, forms.mean, forms.matrix, forms.group,
@@ -122,13 +122,45 @@ def rate_of(fact: Fact, reading: Reading, differentiated: set[str]) -> Rate | No
                 if not is_a_function or len(orders) == 1:
                     return None
                 del orders[str(head)]
-    if not orders or across & set(orders) or axis in orders:
+    if prescribed := {name for name in orders if _is_prescribed(name, fact, axis, reading)}:
+        is_all = prescribed == set(orders) and not fact.lhs.is_Symbol
+        orders = {name: order for name, order in orders.items() if is_all or name not in prescribed}
+    if not orders or across & set(orders) or axis in orders or _only_relates_rates(fact):
         return None
     if any(_is_placed_by(name, set(orders), reading) for name in orders) and len(fact.lhs.free_symbols - marks) == 1:
         return None
     on_the_left = {name for node in nodes(fact.lhs, forms.diff) for name in free_names(node.args[0])}
     ranked = sorted(orders.items(), key=lambda item: (-item[1], item[0] not in on_the_left, item[0]))
     return Rate(fact, axis, tuple(ranked))
+
+
+def _is_prescribed(name: str, fact: Fact, axis: str, reading: Reading) -> bool:
+    """Whether it is a motion that the paper has already imposed, as that of a shaken pivot, with no law of its own."""
+    symbol = sympy.Symbol(name)
+    if not any(
+        rule.fact and rule.fact.position < fact.position and rule.cost < 0.3 and axis in free_names(rule.expression)
+        for rule in reading.definitions.rules.get(name, [])
+        if not rule.expression.has(forms.diff)
+    ):
+        return False
+    for other in reading.facts:
+        rates = nodes(sympy.Tuple(other.lhs, other.rhs), forms.diff)
+        if {bare(rate.args[0]) for rate in rates} == {symbol} and not other.lhs.is_Symbol:
+            return False
+    return True
+
+
+def _only_relates_rates(fact: Fact) -> bool:
+    """Whether it is x'' = v', which follows from a link, or an energy such as T = m x'^2/2."""
+    if fact.lhs.func == fact.rhs.func == forms.diff:
+        return all(bare(side.args[0]).is_Symbol for side in (fact.lhs, fact.rhs))
+    rates = {rate: sympy.Dummy() for rate in nodes(fact.rhs, forms.diff)}
+    is_first_order = all(len(rate.args) == 2 and bare(rate.args[0]).is_Symbol for rate in rates)
+    return (
+        fact.statement.sides[0].is_Symbol
+        and is_first_order
+        and not is_linear(fact.rhs.xreplace(rates), set(rates.values()))
+    )
 
 
 def _is_placed_by(name: str, others: set[str], reading: Reading) -> bool:

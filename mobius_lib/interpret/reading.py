@@ -21,6 +21,7 @@ from .facts import Fact, FactSheet
 from .fields.pieces import with_pieces
 from .given import Given, read_given
 from .kinematics import with_worded_links
+from .namesakes import with_namesakes_apart
 from .prose import Prose
 from .shapes import free_names, nodes
 from .standard import Standard, standard_constant
@@ -45,7 +46,7 @@ class Reading:
         self.values = Values(claims.numerical_claims, self.prose, self.cues)
         self.sheet = FactSheet(paper, self.prose, self.values, options)
         self.any_may_lead = not self.sheet.chosen
-        self.printed: list[Fact] = with_pieces(self.sheet.facts, self)
+        self.printed: list[Fact] = with_pieces(with_namesakes_apart(self.sheet.facts), self)
         """As printed, in reading order."""
         uses_i = any("i" in free_names(fact.rhs) for fact in self.printed if fact.equation.display)
         self.given: dict[str, Given] = read_given(options.values, uses_i and not self._has_imaginary_unit())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from .formula.nodes import Node, is_floating, main_atom
+from .formula.nodes import Node, is_floating, kind_of, main_atom
 from .formula.rows import Row
 from .page import Glyph, Page
 from .tokens import Kind, Token, is_ideograph, tokens_of
@@ -117,6 +117,10 @@ def _mark_code(lines: list[Placed]) -> None:
 
 def _is_spread(line: Placed) -> bool | None:
     """None where there are too few letters to tell."""
+    if any(kind_of(atom) == "fraction" for atom in line.row.atoms) or (
+        sum(atom.face.maths and atom.char.isalpha() for atom in line.row.atoms[:40]) > 2
+    ):
+        return False
     close = spread = 0
     for a, b in pairwise(line.row.atoms[:40]):
         if (

@@ -123,3 +123,31 @@ def test_the_logistic_maps_exponent_and_doubling():
 def test_a_stated_solution_is_put_into_the_equation(solution, verdict):
     found = checked(upstream(f"{COOLING} The exact solution is $$T(t)={solution}$$", run=False))
     assert [stated.verdict for stated in found.reproduction.solutions] == [verdict]
+
+
+LORENZ = r"""$$\dot x=\sigma(y-x)$$ $$\dot y=x(\rho-z)-y$$ $$\dot z=xy-\beta z$$
+    We use $\sigma=10$, $\beta=8/3$ and $\rho=28$, and start from $(1,1,1)$. """
+
+
+def test_what_a_paper_reports_of_a_strange_attractor():
+    verdicts = referee(
+        LORENZ
+        + r"""The eigenvalues at the origin are $-22.83$, $11.83$ and $-2.667$. The Lyapunov exponents are
+        $0.906$, $0$ and $-14.57$. The Kaplan-Yorke dimension is $2.06$. The fixed points lose stability at
+        $\rho=24.74$."""
+    ).verdicts
+    assert {verdicts[value] for value in (-22.83, 11.83, -2.667, 0.906, -14.57, 2.06, 24.74)} == {"reproduced"}
+
+
+def test_wrong_figures_for_a_strange_attractor_are_not_reproduced():
+    told = r"The largest Lyapunov exponent is $1.31$. The fixed points lose stability at $\rho=24.06$."
+    verdicts = referee(LORENZ + told).verdicts
+    assert verdicts[1.31] == "not-checked" and 24.06 not in verdicts
+
+
+def test_an_amplitude_in_words_sets_the_start():
+    verdicts = referee(
+        r"""$$\ddot\theta=-\frac gL\sin\theta$$ with $g=9.81$ m/s$^2$ and $L=1$ m, released from rest at
+        $\theta_0=10^\circ$. For an amplitude of $45^\circ$ we obtain a period of 2.086 s."""
+    ).verdicts
+    assert verdicts == {2.086: "reproduced"}

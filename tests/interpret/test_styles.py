@@ -197,3 +197,37 @@ def test_choosing_a_definition_chooses_the_model_that_uses_it():
         r"We iterate $x_{n+1}=f(x_n)$, a map with $$f(x)=r\sin(\pi x)$$", {"r": "0.9", "x(0)": "0.5"}, equations=["1"]
     )
     assert found.run()["x"][1] == pytest.approx(0.9)
+
+
+def test_one_letter_as_a_function_and_as_a_constant():
+    found = interpret(r"""$$\dot x=f(t,x,v),\quad\dot v=g(t,x,v)$$ with $$f(t,x,v)=v,\quad g(t,x,v)=-gx$$
+        Here $g=4$, $x(0)=1$ and $v(0)=0$.""")
+    assert found.at("x", 1) == pytest.approx(math.cos(2), abs=1e-3)
+
+
+def test_a_right_side_given_as_a_column():
+    found = interpret(r"""With $\mathbf y=(\theta,\omega)^T$ we have $\dot{\mathbf y}=\mathbf F(t,\mathbf y)$, where
+        $$\mathbf F(t,\mathbf y)=\begin{pmatrix}\omega\\-\sin\theta\end{pmatrix}$$ and $\mathbf y_0=(3,0)^T$.""")
+    assert (found.log.equations, found.starts) == (["1"], {"theta": 3, "omega": 0})
+
+
+def test_a_motion_that_is_imposed_is_no_variable():
+    found = interpret(r"""The pivot is at $y(t)=a\cos2t$, so gravity is $G=1+\ddot y$ and
+        $$\ddot\phi+(1+\ddot y(t))\sin\phi=0$$ with $a=0.1$.""")
+    assert laws(found) == {"diff(phi, t, t)": "-(-4*a*cos(2*t) + 1)*sin(phi)"}
+
+
+def test_a_coupled_equation_that_is_only_divided_through():
+    found = interpret(r"""$$4\ddot a+2\ddot b+2a=0$$ or $$2\ddot a+\ddot b+a=0$$ and $$\ddot a+\ddot b+b=0$$""")
+    assert laws(found) == {"diff(a, t, t)": "-a + b", "diff(b, t, t)": "a - 2*b"}
+
+
+def test_a_lagrangian_built_from_named_energies():
+    found = interpret(r"""The kinetic energy is $T=T_1+T_2$, with $$T_1=\frac12v^2=\frac12\dot x^2$$
+        $$T_2=\frac32\dot x^2$$ and $$U=2x^2$$ With $L=T-U$ we solve Lagrange's equation from $x(0)=1$.""")
+    assert found.at("x", 1) == pytest.approx(math.cos(1), abs=1e-3)
+
+
+@pytest.mark.parametrize("words", ["We measured the stiffness $k$ to be 2 N/m.", "• $k$ – stała sprężyny (2 N/m),"])
+def test_a_value_that_words_or_a_list_tie_to_its_symbol(words):
+    assert interpret(r"$$\ddot x=-kx$$" + words).model.values() == {"k": 2}

@@ -18,6 +18,7 @@ from ...solvers import Unsupported, first_order
 _MOST_STATES = 8
 _NUDGE = 1e-7
 _ORBITS = 64
+_LYAPUNOV_ORBITS, _LYAPUNOV_STEPS = 48, 1500
 
 
 @dataclass(frozen=True)
@@ -69,41 +70,75 @@ class Dynamics:
         ends = self.at((points + steps[:, None]).reshape(-1, count), **repeated).reshape(2, count, -1, count)
         return np.moveaxis((ends[0] - ends[1]) / self.sizes, 0, 2) / (2 * _NUDGE)
 
-    def fixed_points(self) -> np.ndarray:
+    def fixed_points(self, **more: Any) -> np.ndarray:
         """By Newton's method, from states along the run and scattered round them; the nearest to its end first."""
         count, sizes = len(self.states), self.sizes
         scattered = sizes * np.random.default_rng(0).uniform(-1, 2, (30, count))
-        points = np.vstack([self.path[:: max(1, len(self.path) // 10)], scattered])
-        for _ in range(25):
-            slopes = self.jacobians(points) - self.is_map * np.eye(count)
-            alive = np.isfinite(slopes).all(axis=(1, 2))
-            if not alive.any():
-                return np.zeros((0, count))
-            points, slopes = points[alive], slopes[alive]
-            step = np.einsum("pij,pj->pi", np.linalg.pinv(slopes), (self.at(points) - self.is_map * points) / sizes)
-            points = points - step * sizes
-            if abs(step).max() < 1e-10:
-                break
-        found = (np.linalg.matrix_rank(slopes, rtol=1e-7) == count) & (abs(step).max(axis=1) < 1e-8)
+        points = np.vstack([self.path[:: max(1, len(self.path) // 10)], scattered, np.zeros(count)])
+        points, found = self._settled(points, **{name: np.full(len(points), value) for name, value in more.items()})
         roots = np.unique(np.round(points[found] / sizes, 7) + 0.0, axis=0) * sizes
         return roots[np.argsort(abs((roots - self.path[-1]) / sizes).sum(axis=1), kind="stable")][:6]
 
-    def lyapunov(self, time: np.ndarray) -> tuple[float, float]:
-        """The largest exponent and its error: how fast a small difference grows, after the first fifth of the run."""
-        slopes = self.jacobians(self.path, **{self.axis: time})
-        stretches = slopes[:-1]
-        if not self.is_map:
-            from scipy.linalg import expm
+    def _settled(self, points: np.ndarray, **more: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Where Newton's method leads from each point, and whether that is a simple fixed point."""
+        count, sizes = len(self.states), self.sizes
+        for _ in range(25):
+            slopes = self.jacobians(points, **more) - self.is_map * np.eye(count)
+            alive = np.isfinite(slopes).all(axis=(1, 2))
+            slopes[~alive] = 0
+            misses = (self.at(points, **more) - self.is_map * points) / sizes
+            step = np.einsum("pij,pj->pi", np.linalg.pinv(slopes), np.nan_to_num(misses))
+            points = points - step * sizes
+            if abs(step).max() < 1e-10:
+                break
+        return points, (np.linalg.matrix_rank(slopes, rtol=1e-7) == count) & (abs(step).max(axis=1) < 1e-8)
 
-            stretches = expm(np.nan_to_num(slopes[1:] + slopes[:-1]) / 2 * np.diff(time)[:, None, None])
-        direction, growth = np.linspace(1, 2, len(self.states)), np.zeros(len(stretches))
-        for index, stretch in enumerate(stretches):
-            direction = stretch @ direction
-            growth[index] = np.log(length := np.linalg.norm(direction))
-            direction /= length
-        parts = np.array_split(np.arange(len(growth) // 5, len(growth)), 6)
-        rates = [growth[part].sum() / np.diff(time)[part].sum() for part in parts]
-        return float(np.mean(rates)), float(2 * np.std(rates) / np.sqrt(len(rates) - 1))
+    def eigenvalues(self) -> np.ndarray:
+        """Of the Jacobian at each fixed point."""
+        roots = self.fixed_points()
+        return np.linalg.eigvals(self.jacobians(roots)).ravel() if len(roots) else np.zeros(0)
+
+    def lyapunov(self, time: np.ndarray) -> list[tuple[float, float]]:
+        """The exponents, largest first, with their errors. Many orbits from the run's states stand for one long one."""
+        count = len(self.states)
+        picked = np.linspace(len(time) // 5, len(time) - 1, _LYAPUNOV_ORBITS).astype(int)
+        points, now = self.path[picked] * (1 + 1e-6 * np.linspace(-1, 1, len(picked))[:, None]), time[picked]
+        pace = abs(np.linalg.eigvals(np.nan_to_num(self.jacobians(points, **{self.axis: now})))).max()
+        step = 1.0 if self.is_map else 0.8 / max(pace, 1e-300)
+        # Each orbit carries a neighbour along each direction, and those are made orthogonal again after each step.
+        frames, growth = np.tile(np.eye(count), (len(points), 1, 1)), np.zeros((len(points), count))
+        for number in range(_LYAPUNOV_STEPS):
+            neighbours = points + _NUDGE * np.moveaxis(frames, 2, 0) * self.sizes
+            moved = self._advanced(np.vstack([points, *neighbours]), np.tile(now + number * step, count + 1), step)
+            points, neighbours = moved[: len(points)], moved[len(points) :].reshape(count, -1, count)
+            if not np.isfinite(moved).all():
+                return []
+            frames, stretch = np.linalg.qr(np.moveaxis((neighbours - points) / self.sizes / _NUDGE, 0, 2))
+            growth += np.log(abs(np.diagonal(stretch, axis1=1, axis2=2))) * (number >= _LYAPUNOV_STEPS // 5)
+        rates = growth / (0.8 * _LYAPUNOV_STEPS * step)
+        errors = 3 * rates.std(axis=0) / np.sqrt(len(rates)) + 0.02 * abs(rates.mean(axis=0))
+        return [(float(rate), float(error)) for rate, error in zip(rates.mean(axis=0), errors, strict=True)]
+
+    def _advanced(self, points: np.ndarray, now: np.ndarray, step: float) -> np.ndarray:
+        """One iterate, or one step of Runge and Kutta's method."""
+        slopes = [self.at(points, **{self.axis: now})]
+        if self.is_map:
+            return slopes[0]
+        for share in (step / 2, step / 2, step):
+            slopes.append(self.at(points + share * slopes[-1], **{self.axis: now + share}))
+        return points + step * (slopes[0] + 2 * slopes[1] + 2 * slopes[2] + slopes[3]) / 6
+
+    def stability_changes(self, parameter: str, near: float) -> Iterator[tuple[float, float]]:
+        """Where, within a few per cent of `near`, a fixed point gains or loses an unstable direction."""
+        trials = np.linspace(0.95 * near, 1.05 * near, 400)
+        for root in self.fixed_points(**{parameter: trials[-1]}):
+            points, found = self._settled(np.tile(root, (len(trials), 1)), **{parameter: trials})
+            spectra = np.linalg.eigvals(np.nan_to_num(self.jacobians(points, **{parameter: trials})))
+            margin = 1e-7 * abs(spectra).max()
+            unstable = (abs(spectra) > 1 + margin if self.is_map else spectra.real > margin).sum(axis=1)
+            for left, right in pairwise(np.flatnonzero(found)):
+                if unstable[left] != unstable[right] and right - left < 4:
+                    yield float(trials[[left, right]].mean()), abs(float(trials[right] - trials[left]))
 
     def period_changes(self, parameter: str, near: float) -> Iterator[tuple[float, float]]:
         """Where, within a few per cent of `near`, a map's attractor changes its period; each with its error."""

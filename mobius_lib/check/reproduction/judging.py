@@ -31,6 +31,8 @@ class Link:
     """The paper itself equates the two."""
     is_input: bool = False
     """It only repeats a value that the run was given."""
+    is_proven: bool = False
+    """Other rows of its table agree to their last digit, so the paper's numerics are no excuse for a gap."""
 
 
 @cache
@@ -72,7 +74,13 @@ def judge(report: Report, number: Reported, links: list[Link]) -> ClaimVerdict:
     told = f"The paper has {claim.value:.12g}{unit}; {link.what} is {value:.6g}{unit}."
     rivals = len({round(in_its_unit(number, other)[0] / (2 * allowed)) for other in links}) - 1
     rivals *= not (link.is_printed and link is links[0])
-    standard = "rough" if report.is_rough(number) and number.digits < 3 else "note" if report.is_short else "paper"
+    standard = (
+        "rough"
+        if report.is_rough(number) and number.digits < 3
+        else "note"
+        if report.is_short or link.is_proven
+        else "paper"
+    )
     doubt = next((other.doubt for other in links if other.doubt), "")
     luck = (rivals + bool(doubt and not link.is_printed)) * max(gap, number.last_place / 2) / size
     if gap <= allowed and luck > _MOST_LUCK[report.is_short]:

@@ -23,6 +23,9 @@ _ALSO = {
 _FREE_OF_THE_START = ("level", "critical", "fixed", "metric", "spacing", "first_dip")
 _OF_A_VARIABLE = ("max", "min", "final", "fixed", "amplitude", "mean")
 _MOST_SWEEPS = 6
+_MOST_SPECTRA = 3
+_COME_IN_LISTS = ("lyapunov", "stability", "fixed", "frequency", "angular_frequency", "period")
+_JOINT = re.compile(r"[\s,;]*(?:[^\W\d]{1,3}\s+)?(?:\S+\s*[=≈])?\s*±?\s*")
 _FAR = 300
 """How many times further a run is carried to find a limit at infinity."""
 
@@ -60,9 +63,16 @@ class Linker:
         return self._seen[case, at]
 
     def _worked_out(self, case: Variation, kind: str) -> list[Observable]:
-        if (case, kind) not in self._seen and (outcome := self.run.finished(case)) and self.seen(case):
-            self._seen[case, kind] = list(self.observer.from_the_equations(kind, outcome, dict(case.overrides)))
-        return self._seen.get((case, kind), [])
+        work = "lyapunov" if kind == "dimension" else kind
+        is_affordable = work != "lyapunov" or sum(done == work for _, done in self._seen) < _MOST_SPECTRA
+        if (
+            (case, work) not in self._seen
+            and is_affordable
+            and (outcome := self.run.finished(case))
+            and self.seen(case)
+        ):
+            self._seen[case, work] = list(self.observer.from_the_equations(work, outcome, dict(case.overrides)))
+        return [seen for seen in self._seen.get((case, work), []) if seen.kind == kind]
 
     def is_input(self, number: Reported) -> bool:
         claim = number.claim
@@ -73,12 +83,19 @@ class Linker:
     def setting(self, number: Reported) -> tuple[str, float] | None:
         """The value that the number gives to one of the model's own names."""
         symbol = number.claim.symbol
-        if symbol is None or number.claim.relation not in ("=", "~"):
+        if number.claim.relation not in ("=", "~"):
             return None
-        name = symbol if symbol in self.settable else self._aliases.get(symbol)
+        name = symbol if symbol in self.settable else self._aliases.get(symbol) if symbol else self._released(number)
         if name is None or (number.dimension is None and any(self.observer.dimensions.get(name.split("(")[0], ()))):
             return None
-        return name, number.si if self.observer.dimensions else number.claim.value
+        return name, number.si if self.observer.dimensions or number.claim.unit_ucum == "deg" else number.claim.value
+
+    def _released(self, number: Reported) -> str | None:
+        """The start that "for an amplitude of 45°" sets, where a single angle swings."""
+        if [variable.order for variable in self.model.variables] != [2] or number.claim.unit_ucum not in ("deg", "rad"):
+            return None
+        name = start_name(self.model.variables[0].name)
+        return name if name in self.settable and self.report.says("release", number.lead) else None
 
     @cached_property
     def _aliases(self) -> dict[str, str]:
@@ -147,6 +164,9 @@ class Linker:
             return None
         at, subjects = tuple(sorted(points.items())), self._subjects(number)
         kinds, doubt = self._kinds(number.lead, claim.symbol)
+        if not kinds and (head := self._head_of_list(number)):
+            kinds = tuple(kind for kind in self._kinds(head.lead, None)[0] if kind in _COME_IN_LISTS)
+            doubt = "it is only one of a list"
         if claim.symbol in self.axes or list(self._point(number)) or re.search(r"\b(day|step|year)\s*$", number.lead):
             if claim.cell:
                 return None
@@ -190,6 +210,14 @@ class Linker:
         keeps_point = len(at) < len(self.axes) or self.model.family == "sde"
         return Question(kinds, subjects, at if keeps_point else (), doubt=doubt)
 
+    def _head_of_list(self, number: Reported) -> Reported | None:
+        """The first of "the exponents are a, b and c", for the others."""
+        head = number
+        earlier = [other for other in number.neighbours if other.claim.start < number.claim.start]
+        while earlier and not head.claim.cell and _JOINT.fullmatch(head.lead):
+            head = earlier.pop()
+        return None if head is number or self.is_input(head) else head
+
     def _has_a_telling_unit(self, number: Reported) -> bool:
         return bool(number.dimension and any(number.dimension) and self.report.is_short)
 
@@ -204,6 +232,8 @@ class Linker:
                 elif key == "words" and "symbols" in rule and re.search(rule["symbols"], symbol or ""):
                     places[kind] = 0
             if places:
+                if "level" in places and self.model.family in ("ode", "map"):
+                    places["stability"], doubt = places.pop("level"), "the point that it belongs to isn't known"
                 far = "its name stands too far from it" if min(places.values()) > 9 else ""
                 kinds = tuple(
                     also for kind in sorted(places, key=places.__getitem__) for also in _ALSO.get(kind, (kind,))
@@ -269,7 +299,7 @@ class Linker:
             asked.kinds[0] in ("period", "frequency", "decay") and report.is_short
         ):
             ours = [name for name in ours if not name.endswith("_end")]
-        if asked.kinds[0] == "lyapunov":
+        if asked.kinds[0] in ("lyapunov", "dimension"):
             return "an exponent depends on the length of the run and on the base of the logarithm"
         if model.family == "flow":
             return "it may be of one line through the flow, or in other scales"
@@ -302,7 +332,8 @@ class Linker:
                 seen = [
                     s
                     for s in seen
-                    if s.subject in asked.subjects or s.kind in ("flight", "critical", "drift", "lyapunov")
+                    if s.subject in asked.subjects
+                    or s.kind in ("flight", "critical", "drift", "lyapunov", "dimension", "stability")
                 ]
             elif not self.report.says("rate", number.before):
                 seen = [s for s in seen if "'" not in s.subject]
@@ -348,18 +379,27 @@ class Linker:
             yield link
 
     def bifurcations(self, number: Reported) -> list[Link]:
-        """A value of a map's parameter at which the paper says that the period doubles, or that chaos sets in."""
-        name = re.sub(r"_(\d|c|infty)$", "", number.claim.symbol or "")
-        is_asked = self.model.family == "map" and name in self.run.values and number.claim.id not in self.report.inputs
-        if not is_asked or not self.report.says("bifurcation", number.before) or self._sweeps == _MOST_SWEEPS:
+        """A parameter's value at which the paper says that stability is lost, the period doubles, or chaos sets in."""
+        name = re.sub(r"_(\d|c|cr|crit|H|infty)$", "", number.claim.symbol or "")
+        is_asked = self.model.family in ("map", "ode") and name in self.run.values
+        is_said = self.report.says("bifurcation", number.before) and number.si != self.run.values.get(name)
+        if not is_asked or not is_said or self._sweeps == _MOST_SWEEPS:
             return []
         self._sweeps += 1
         dynamics = Dynamics.of(self.model, self.run.outcome, self.run.values)
+        if dynamics is None:
+            return []
         with np.errstate(all="ignore"):
-            changes = list(dynamics.period_changes(name, number.claim.value)) if dynamics else []
-        what = f"the nearest {name} at which the map's period doubles, or its doublings end,"
-        nearest = sorted(changes, key=lambda change: abs(change[0] - number.claim.value))[:1]
-        return [Link(what, value, error, doubt="it may be a change of another kind") for value, error in nearest]
+            found = {"a fixed point's stability changes": list(dynamics.stability_changes(name, number.claim.value))}
+            if dynamics.is_map:
+                doublings = list(dynamics.period_changes(name, number.claim.value))
+                found["the map's period doubles, or its doublings end,"] = doublings
+        links = [
+            Link(f"the nearest {name} at which {what}", value, error, doubt="it may be a change of another kind")
+            for what, changes in found.items()
+            for value, error in changes
+        ]
+        return sorted(links, key=lambda link: abs(link.value - number.claim.value))[:1]
 
     def _printed_sizes(self, dimension: units.Dimension) -> Iterator[float]:
         """In SI, the units of this dimension that the paper gives its values in, such as the day of a rate per day."""

@@ -21,8 +21,8 @@ from .dynamics import Dynamics
 _POWERS = {
     **dict.fromkeys(("period", "time_constant", "half_life", "doubling", "spacing", "first_dip", "where_max",
                      "where_min", "flight", "critical"), (0, 1)),
-    **dict.fromkeys(("frequency", "angular_frequency", "decay", "growth", "lyapunov"), (0, -1)),
-    **dict.fromkeys(("quality", "transmission", "reflection"), (0, 0)),
+    **dict.fromkeys(("frequency", "angular_frequency", "decay", "growth", "lyapunov", "stability"), (0, -1)),
+    **dict.fromkeys(("quality", "transmission", "reflection", "dimension"), (0, 0)),
     "msd": (2, 0), "variance": (2, 0), "drift": (1, -1),
 }  # fmt: skip
 _WORDS = {
@@ -31,8 +31,13 @@ _WORDS = {
     "decay": "decay rate", "growth": "growth rate", "doubling": "doubling time", "quality": "quality factor",
     "first_dip": "first minimum", "msd": "mean-square displacement", "deviation": "standard deviation",
     "flight": "end point", "range": "final value", "critical": "critical point", "drift": "speed of the peak",
-    "lyapunov": "largest Lyapunov exponent", "spacing": "fringe spacing",
+    "spacing": "fringe spacing",
 }  # fmt: skip
+_OF_THE_SYSTEM = {
+    "lyapunov": "the nearest Lyapunov exponent",
+    "dimension": "the Kaplan-Yorke dimension",
+    "stability": "the nearest eigenvalue at a fixed point",
+}
 _ALMOST_NOTHING = 1e-9
 
 
@@ -49,6 +54,8 @@ class Observable:
     def label(self) -> str:
         if self.level is not None:
             return f"level {self.level} (from 0) of {self.subject}"
+        if self.kind in _OF_THE_SYSTEM:
+            return _OF_THE_SYSTEM[self.kind]
         if self.kind == "metric":
             return f"the {self.subject.replace('_', ' ')}"
         return f"the {_WORDS.get(self.kind, self.kind.replace('_', ' '))} of {self.subject}"
@@ -229,18 +236,32 @@ class Observer:
             yield Observable("transmission", name, float(left / whole - back - stuck * (not is_step)), float(error))
 
     def from_the_equations(self, kind: str, outcome: Outcome, values: Mapping[str, float]) -> Iterator[Observable]:
-        """Fixed points and Lyapunov exponents, which cost enough to be found only when a number asks for them."""
-        is_dynamical = self.model.family in ("ode", "map") and kind in ("fixed", "lyapunov")
+        """What costs enough to be found only when a number asks for it."""
+        is_dynamical = self.model.family in ("ode", "map") and kind in ("fixed", "stability", "lyapunov")
         dynamics = Dynamics.of(self.model, outcome, {**self.values, **values}) if is_dynamical else None
+        if dynamics is None:
+            return
+        first, axis = dynamics.states[0], dynamics.axis
         with np.errstate(all="ignore"):
-            if dynamics and kind == "fixed":
+            if kind == "fixed":
                 for root in dynamics.fixed_points():
                     states = zip(dynamics.states, root, strict=True)
-                    yield from (Observable(kind, name, float(v), axis=dynamics.axis) for name, v in states if v)
-            elif dynamics and len(dynamics.path) > 40:
-                rate, error = dynamics.lyapunov(outcome.arrays[dynamics.axis].astype(float))
-                if error < abs(rate) / 2:
-                    yield Observable(kind, dynamics.states[0], rate, error, dynamics.axis)
+                    yield from (Observable(kind, name, float(v), axis=axis) for name, v in states if v)
+            elif kind == "stability":
+                parts = {round(part, 9) for value in dynamics.eigenvalues() for part in (value.real, abs(value.imag))}
+                yield from (Observable(kind, first, float(part), axis=axis) for part in sorted(parts) if part)
+            elif len(dynamics.path) > 40:
+                yield from _exponents(dynamics.lyapunov(outcome.arrays[axis].astype(float)), first, axis)
+
+
+def _exponents(spectrum: list[tuple[float, float]], name: str, axis: str) -> Iterator[Observable]:
+    """Each that is clear of zero, and Kaplan and Yorke's dimension."""
+    yield from (Observable("lyapunov", name, rate, error, axis) for rate, error in spectrum if error < abs(rate) / 2)
+    sums = np.cumsum([rate for rate, _ in spectrum])
+    if len(sums) > 1 and sums[0] > spectrum[0][1] and sums[-1] < 0:
+        whole = int(np.argmax(sums < 0))
+        share, doubt = sums[whole - 1] / -spectrum[whole][0], sum(error for _, error in spectrum[:whole])
+        yield Observable("dimension", name, float(whole + share), float(doubt / -spectrum[whole][0] + 0.02 * share))
 
 
 def _orbit(name: str, axis: str, y: np.ndarray) -> Iterator[Observable]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..run import Variation
-from .judging import Link, in_its_unit
+from .judging import Link, agrees, in_its_unit
 from .linking import Linker
 from .reported import Reported
 
@@ -27,7 +27,11 @@ def column_links(linker: Linker, rows: list[tuple[Reported, Variation]]) -> Iter
     candidates: dict[tuple[str, str, int | None], dict[Reported, Link]] = {}
     for number, case in rows:
         for seen in linker.seen(case):
-            for link in linker.link(number, seen, case):
+            # Where other columns state their units, one that states none is a ratio.
+            is_ratio = number.dimension is None and any(other.dimension for other in number.neighbours)
+            for link in (
+                [] if is_ratio and any(linker.observer.dimension(seen) or ()) else linker.link(number, seen, case)
+            ):
                 candidates.setdefault((seen.kind, seen.subject, seen.level), {}).setdefault(number, link)
 
     def matches(links: dict[Reported, Link]) -> int:
@@ -35,8 +39,11 @@ def column_links(linker: Linker, rows: list[tuple[Reported, Variation]]) -> Iter
 
     best = max(candidates.values(), key=matches, default={})
     if matches(best) >= max(2, len(best) / 2):
+        exact = sum(number.digits > 2 and agrees(linker.report, number, link) for number, link in best.items())
         doubt = "" if matches(best) >= _FEWEST_ROWS else "too few other rows agree to be sure what the column is"
-        yield from ((number, replace(link, doubt=doubt)) for number, link in best.items())
+        yield from (
+            (number, replace(link, doubt=doubt, is_proven=exact >= _FEWEST_ROWS)) for number, link in best.items()
+        )
 
 
 def _nearly(number: Reported, link: Link) -> bool:

@@ -40,16 +40,21 @@ def reproduce(
 
     verdicts = []
     for number in (number for number in report.numbers if number.claim.value):
-        links = [proven[number]] if number in proven else []
+        links, thresholds = [proven[number]] if number in proven else [], []
         if not links:
             links = linker.links(number, questions[number]) if linker and number in questions else []
-            links = _together(links, formulary.links(number)) or (linker.bifurcations(number) if linker else [])
+            links = _together(links, formulary.links(number))
+            if linker and not any(agrees(report, number, link) for link in links):
+                thresholds = linker.bifurcations(number)
+                links = thresholds or links
         is_input = linker.is_input(number) if linker else number.claim.id in report.inputs
         if not is_input and not any(agrees(report, number, link) for link in links):
             links = list(_by_digits(number, report, linker, formulary))[:1] * all(link.doubt for link in links) or links
         if links:
             verdict = judge(report, number, links)
-            verdicts += [verdict] if number.claim.id not in report.inputs or verdict.verdict == "contradicted" else []
+            # A threshold is a result, even where it also serves as one of the paper's sets of values.
+            is_result = number.claim.id not in report.inputs or (thresholds and verdict.verdict == "reproduced")
+            verdicts += [verdict] if is_result or verdict.verdict == "contradicted" else []
         elif not is_input and (number in questions or number.claim.claim_type in ("result", "measurement")):
             verdicts.append(_unlinked(number, number in questions, run is not None))
     solutions = list(solution_verdicts(model, report)) if model else []

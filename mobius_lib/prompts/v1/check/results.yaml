@@ -6,27 +6,28 @@ results:
   critical: {words: 'critical (inverse )?temperature|curie|transition (temperature|occurs)', symbols: '^(T|beta|K)_(c|C|crit)$'}
   transmission: {words: 'transmi(ssion|tted)|tunnell?ing probability|probability (\w+ ){0,5}(beyond|past|through)'}
   reflection: {words: 'reflect(ion|ed)'}
-  lyapunov: {words: 'l[yij]apunov exponent'}
+  dimension: {words: '(kaplan.yorke|l[yij]apunov) dimension', loose: '(fractal|correlation|attractor.s) dimension'}
+  lyapunov: {words: 'l[yij]apuno(v|w|ff)[- ](characteristic )?(exponent|spectrum)|(exponentes?|expoentes?|exposants?|esponent[ei]) d[ei] l[yij]apunov|\bM?LLE\b'}
   half_life: {words: 'half[- ]?life', symbols: '^[tT]_(12|half)$'}
   doubling: {words: 'doubling time'}
-  time_constant: {words: 'time constant|(decay|relaxation|e-folding|damping) time|lifetime'}
+  time_constant: {words: 'time constant|(decay|relaxation|e-folding|damping) time|lifetime|zeitkonstante|abklingzeit|tiempo de relajación|constante de t[ie]+mp[os]'}
   decay: {words: '(decay|damping|relaxation) (rate|constant)|rate of decay|decays (\w+ ){0,4}rate'}
   growth: {words: 'growth rate'}
   quality: {words: 'quality factor|Q[- ]factor'}
-  period: {words: '\bperiod\b|periode|período|(one|each|a full) (oscillation|cycle|orbit|swing) (takes|lasts)', unless: 'driv|forc|incubation|infectious|latent|refractory|doubling'}
-  frequency: {words: 'frequen', unless: 'driv|forc|sampling|cut-?off|resonan'}
+  period: {words: '\bperiods?\b|p[eé]riode|per[ií]odo|(schwingungs|umlauf)(dauer|zeit)|okres|周期|(one|each|a full) (oscillation|cycle|orbit|swing) (takes|lasts)', unless: 'driv|forc|incubation|infectious|latent|refractory|doubling'}
+  frequency: {words: 'fr[eé][qc]u[eê]n|frekven|频率', unless: 'driv|forc|sampling|cut-?off|resonan'}
   spacing: {words: '(fringe|peak)s? (spacing|separation|width)|(spacing|distance|separation) (of|between) (\w+ ){0,3}(fringes|maxima|minima|peaks)|fringes are (separated|spaced)'}
   first_dip: {words: 'first (dark|minimum|zero|node|null)'}
   msd: {words: 'mean[- ]squared? displacement|\bMSD\b'}
   variance: {words: 'variance'}
   deviation: {words: 'standard deviation|r\.?m\.?s\.? (displacement|value|spread)'}
-  fixed: {words: 'fixed point|equilibri|stable (point|state)|steady[- ]state|stationary (value|point)|terminal (velocity|speed)|settles|asymptot|converges to|saturates|levels off|\blim\b|limiting', loose: 'approaches|tends to', symbols: '_(star|eq|infty|ss)$'}
+  fixed: {words: 'fixed point|equilibri|stable (point|state)|steady[- ]state|stationary (value|point)|terminal (velocity|speed)|settles|asymptot|converges? to|alternates? between|fixpunkt|p[uo]nto fi[jxs]+o|point fixe|équilibre|saturates|levels off|\blim\b|limiting', loose: 'approaches|tends to', symbols: '_(star|eq|infty|ss)$'}
   level: {words: 'eigen-?(value|energ|frequenc)|ground[- ]state|excited (state|level)|energy level|(lowest|next|first|second|third) (\w+ )?(state|level|mode)|zero-point', loose: 'energy'}
   flight: {words: 'time of flight|flight time|lands|(hits|reaches|strikes) the (ground|floor)|in the air'}
   range: {words: '\b(range|carry) (\w+ ){0,3}(of|is)\b|lands|horizontal (distance|range)'}
   amplitude: {words: 'amplitude', unless: 'driv|forc|initial'}
-  max: {words: 'maxim|\bpeak|highest|largest|greatest|at most|top speed|rises to|resonan', unless: 'error|step|iteration|to-peak', symbols: '_(max|peak)$'}
-  min: {words: 'minim|lowest|smallest|trough|dips to', unless: 'error|step|iteration', symbols: '_min$'}
+  max: {words: 'm[aá]xim|massim|\bpeak|highest|largest|greatest|at most|top speed|rises to|resonan', unless: 'error|step|iteration|to-peak', symbols: '_(max|peak)$'}
+  min: {words: 'm[ií]nim|lowest|smallest|trough|dips to', unless: 'error|step|iteration', symbols: '_min$'}
   final: {words: '\bfinal|at the end|ends (at|with|up)|by the end', loose: 'eventually|total', unless: 'final time', symbols: '_(f|final)$'}
   mean: {loose: 'time[- ]average|\bmean\b|average'}
   drift: {words: '(propagation|front|soliton|pulse|packet|group) (speed|velocity)|(travels|moves|propagates) (at|with)'}
@@ -37,11 +38,12 @@ result_cues:
   other_source: 'measur(ed|ement)|experiment|observed|literature|reported by|et al|\[\d+\]|fit(s|ted)?\b|\bdata\b|real\b'
   other_case: '\b(if|when|without|would|doubl\w+|halv\w+|instead|increas\w+|decreas\w+|larger|smaller|previous|other|undamped|linear(i[sz]ed)?|approximation|case|error|differ\w*|change|ratio|versus|times)\b'
   setting: '\b(we (set|take|use|choose|fix|start|assume)|(is|are|was|were) (set|fixed|chosen|taken)|initial(ly)?|released|starts?|starting|until|up to|step|tolerance)\b'
-  rate: 'velocity|speed|\brate of\b|per (day|second|year|unit)|daily'
+  rate: 'velocit|speed|velocidad|vitesse|geschwindigkeit|\brate of\b|per (day|second|year|unit)|daily'
   moment: '\b(at|after|by|on|around|near)\s+(about\s+|time\s+|day\s+|the time\s+|a \w+ of\s+)?(\S+\s*[=≈]\s*)?$'
   value: '\b(is|of|to|at|reaches|equals|was|be|gives|find|obtain)\b[^,;]{0,15}$|[=≈]\s*$'
   bare: '\b(maximum|minimum|peaks?|amplitude|value|point|state|equilibrium|settles|converges|saturates) (of|is|at|to)( about)?\s*$'
-  bifurcation: 'bifurcat|period[- ]doubl|doubles|onset of chaos|chaos (sets in|begins)|becomes chaotic|accumulation'
+  bifurcation: 'bifurcat|period[- ]doubl|doubles|onset of chaos|chaos (sets in|begins)|becomes chaotic|accumulation|hopf|(un|in)stab|(los\w+|chang\w+) (\w+ )?stability|critical|bifurkation|bifurca|verdoppel|duplica'
+  release: '((for|at|with) an? (initial )?(amplitude|angle|displacement) of|(released|starting|started) (from|at)( an angle of)?|initial (angle|amplitude)( of| is)?)\s*$'
   subject: '(?:the|its) (?:dimensionless |scaled )?([a-z]{4,})\b[^.]{0,25}\b(?:obeys|satisfies|evolves|follows|decays|is governed)(?!.*\bobeys)'
   spread: 'var(y|ies)|ranges?|oscillates?|swings?|between'
   solution: '(exact|analytic\w*|closed[- ]form|general) solution|solution (\w+ ){0,4}(is|reads)|has the solution|solved by|solving|integrat\w+ (\w+ ){0,2}gives'

@@ -36,7 +36,7 @@ value_for:
 # The sentence speaks of the start, so a state's value is its first one.
 initial:
   - initial\w*|start(?:s|ed|ing)?|begin(?:s|ning)?|released|launched|at (?:time )?[tτn] ?= ?0(?![.,]?[0-9])|at time zero
-  - anfangs\w*|start\w+|beginn\w*|initiale?s?|inicia\w+|inizial\w+|beginwaarde\w*|awal|начальн\w+|[tτ] ?= ?0(?![.,]?[0-9])
+  - anfangs\w*|start\w+|beginn\w*|initiale?s?|inicia\w+|inizial\w+|beginwaarde\w*|awal|początkow\w+|(?-i:I\.?C\.?s?)|начальн\w+|[tτ] ?= ?0(?![.,]?[0-9])
 
 initial_after:
   - (?:at|when|for|bei|à|en) (?:time )?[tτ] ?= ?0(?![.,]?[0-9])|initially|at the (?:start|beginning|outset)
@@ -49,7 +49,7 @@ later:
 setters:
   - sets?|setting|fix(?:es|ed|ing)?|keep(?:ing)?|kept|hold(?:ing)?|held|tak(?:e|en|ing)|took|cho(?:ose|se|sen|osing)
   - us(?:e|ed|ing)|initiali[sz]\w+|start(?:ed|ing)?|increas\w+|decreas\w+|reduc\w+|rais\w+|lower\w*|chang\w+|adjust\w*
-  - assum\w+|adopt\w*|values?|find|found|obtain\w*|estimat\w+|put|select\w*|consider\w*|expect\w*
+  - assum\w+|adopt\w*|values?|find|found|obtain\w*|estimat\w+|measured?|determined?|put|select\w*|consider\w*|expect\w*
 
 # After a credit to others, these bring the sentence back to this paper.
 own_work:

@@ -8,7 +8,7 @@ cues:
   hypothetical: ['if\b', 'when\b', in the limit, special case, would, 'e\.g\.', for (example|instance), suppose, the choice,
     'wenn\b', 'falls\b', cuando, quando, lorsque, 'si\b']
   start: [initial, start, begin, releas, launch, 'at\s+(time\s+)?\$?t\s*(_\{?0\}?)?\s*=\s*0', displaced, pulled, dropped, central,
-    awal, anfang, anfäng, losgelassen, inicial, inizial, départ, lâché, suelta, 初始, начальн]
+    awal, początkow, '(?-i:I\.?C\.?s?)\b', anfang, anfäng, losgelassen, inicial, inizial, départ, lâché, suelta, 初始, начальн]
   at_rest: [from rest, at rest, '(zero|no|without( any)?|vanishing) initial (angular )?(velocit|speed)', 'without (a )?push',
     initially (stationary|motionless), aus der ruhe, in ruhe, reposo, repouso, 'repos\b', sans vitesse, da ferm, quiete, 静止, покоя]
   all_zero: ['(zero|null|vanishing) initial (conditions|state|values)', 'initial (conditions|values) (are |were )?(all )?(set to )?zero']
