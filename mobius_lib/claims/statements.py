@@ -43,9 +43,10 @@ class StatementReader:
 
     def _head_item(self, found: list[Finding]) -> None:
         """An item such as "Saturation (M): for iron this is 2 T" gives its symbol the one quantity that it holds."""
-        head = re.match(r"[^():.]{3,50} \(([^()]{1,16})\):", self.text)
-        if head and len(found) == 1 and not found[0].symbol and self.symbols.looks_like_symbol(*head.span(1)):
-            found[0].symbol, found[0].confidence = self.symbols.name(*head.span(1)), 0.7
+        head = re.compile(r"[^():.]{3,50} \(([^()]{1,16})\):").match(self.text, self.text.rfind("•") + 1)
+        own = [finding for finding in found if head and finding.quantity.start > head.end()]
+        if head and len(own) == 1 and not own[0].symbol and self.symbols.looks_like_symbol(*head.span(1)):
+            own[0].symbol, own[0].confidence = self.symbols.name(*head.span(1)), 0.7
         # So does "l – length of the thread (1 m)", in any language.
         entry = _ENTRY.search(self.text, max(0, len(self.text) - 120)) if found and not found[-1].symbol else None
         if entry and found[-1].quantity.start == entry.start(2) and self.symbols.looks_like_symbol(*entry.span(1)):

@@ -14,6 +14,7 @@ from ..artifacts.physics import Choice
 from ..errors import UsageError
 from ..maths import forms, plain
 from .candidates import Candidate, Unusable
+from .dimensional import fitting_values
 from .facts import Fact
 from .given import Given
 from .resolve import Resolver
@@ -229,13 +230,15 @@ class Builder:
                     equation_ids=[fact.equation.id] if fact else [], source=fact.source if fact else None,
                 )
             )  # fmt: skip
-        for name in sorted(needed - known - set(definitions) - self.scope.bound):
-            model.parameters.append(self._parameter(name))
+        names = sorted(needed - known - set(definitions) - self.scope.bound)
+        stated = {name: self.reading.values.of(name, self.scope.bound | set(self.selection.names)) for name in names}
+        stated = fitting_values(model, stated)
+        for name in names:
+            model.parameters.append(self._parameter(name, stated[name]))
         self.used_keys |= {given.key for name in self.resolve.rules if (given := self.reading.given_for(name))}
 
-    def _parameter(self, name: str) -> Parameter:
+    def _parameter(self, name: str, stated: list[Value]) -> Parameter:
         parameter = Parameter(**self.describe(name), value=None, unit=None)
-        stated = self.reading.values.of(name, self.scope.bound | set(self.selection.names))
         described = [] if stated else self.reading.values.by_description(name, self.scope.anchor)
         if given := self.reading.given_for(name):
             if given.number is None:

@@ -24,7 +24,7 @@ from .kinematics import with_worded_links
 from .namesakes import with_namesakes_apart
 from .prose import Prose
 from .shapes import free_names, nodes
-from .standard import Standard, standard_constant
+from .standard import Standard, holds_here, standard_constant
 from .values import Values, spelling_key
 from .vectors import with_components
 
@@ -108,7 +108,10 @@ class Reading:
     def may_be_standard(self, name: str, near: float) -> bool:
         """Whether only its dimension is left to show that it is a constant of nature."""
         entries = self.cues.rules.get("standard_constants", [])
-        is_listed = any(entry.get("by_dimension") and name in entry["symbols"] for entry in entries)
+        is_listed = any(
+            entry.get("by_dimension") and name in entry["symbols"] and holds_here(entry, near, self.prose)
+            for entry in entries
+        )
         return is_listed and not self.prose.describe(name, near)
 
     def special_function(self, name: str) -> Callable[[sympy.Expr], sympy.Expr] | None:

@@ -45,7 +45,12 @@ def _values(builder: Builder, axis: str, side: str, is_time: bool) -> tuple[list
     ]
     if is_time:
         # A window that opens later, as a plot's may, doesn't move the start of the run.
-        ranges = [value for value in ranges if side == "end" or (value.si == 0 or axis != "t")]
+        first = builder.candidate.variables[0]
+        ranges = [
+            value
+            for value in ranges
+            if side == "end" or value.si == 0 or axis != "t" or values.of(f"{first}({value.si:g})")
+        ]
     if named or ranges or side == "start":
         return named + [range_end(value, far=side == "end") for value in ranges], 0.0
     if not is_time:

@@ -30,6 +30,7 @@ def standard_constant(name: str, near: float, prose: Prose, cues: Cues) -> Stand
         if name in symbols and (said := cues.pattern(system).search(prose.around(near, 6000, 6000))):
             return Standard(name, None, "1", f'the paper works in "{said[0]}"')
     entries = [entry for entry in cues.rules.get("standard_constants", []) if name in entry["symbols"]]
+    entries = [entry for entry in entries if holds_here(entry, near, prose)]
     called = prose.descriptions(name, near) if entries else []
     for entry in entries:
         if phrase := next(filter(phrases_pattern(entry["called"]).search, called), None):
@@ -40,6 +41,11 @@ def standard_constant(name: str, near: float, prose: Prose, cues: Cues) -> Stand
             reason = f'the text near the model speaks of "{said[0]}"' if said[0] else f"{name} has no other meaning"
             return _from_entry(name, entry, reason)
     return None
+
+
+def holds_here(entry: dict[str, Any], near: float, prose: Prose) -> bool:
+    """False for the Earth's gravity in a paper about the Moon."""
+    return not phrases_pattern(entry.get("unless", [])).search(prose.around(near, 1500, 1500))
 
 
 def standard_by_dimension(name: str, dimension: Dimension, cues: Cues) -> Standard | None:

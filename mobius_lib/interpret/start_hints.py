@@ -66,6 +66,7 @@ def _logged(builder: Builder, key: str, text: str, reason: str, confidence: floa
 def _nearest(builder: Builder, cue: str) -> int | None:
     reading = builder.reading
     places = [match.start() for match in reading.cues.pattern(cue).finditer(reading.prose.words)]
+    places = [at for at in places if not re.search(r"\b(not|never|nicht|no) (\w+ )?$", reading.prose.lead_in(at, 25))]
     return min(places, key=builder.scope.distance, default=None)
 
 

@@ -4,6 +4,7 @@ import re
 
 import sympy
 
+from .. import units
 from ..artifacts.model import Start, Variable
 from ..maths import forms, plain
 from .builder import CONDITIONS, Builder, Stated
@@ -87,7 +88,9 @@ def _values(builder: Builder, variable: Variable, names: list[tuple[str, int]]) 
             if value.claim.relation != "range"
         ]
 
-    direct = of([start_key(*name) for name in names])
+    opening = builder.model.axes[0].start
+    direct = of([start_key(*name).replace("(0)", f"({opening})") for name in names])
+    direct = direct or of([start_key(*name) for name in names])
     unmarked = of([spelling for name, order in names for spelling in _bare_spellings(name, order)])
     marked = [
         spelling
@@ -100,9 +103,17 @@ def _values(builder: Builder, variable: Variable, names: list[tuple[str, int]]) 
     if names[0][1] == 1 and len(builder.model.variables) == 1:
         speeds = [name for name in ("v_0", "omega_0") if name not in parameters]
         marked += [name for name in speeds if reading.is_called(name, "velocity", builder.scope.anchor)]
+        is_linear_motion = "v_0" in speeds and not is_angle(builder, variable)
+        marked += ["v_0"] * (
+            is_linear_motion
+            and any(units.dimension(value.claim.unit_ucum) == units.dimension("m/s") for value in of(["v_0"]))
+        )
         direct += of([key for key in ("v(0)", "omega(0)") if key[:-3] not in parameters])
     cued = [value for value in unmarked if reading.cues.has("start", _setting(builder, value))]
-    return direct + cued + of(marked), 0.0 if direct or cued else 0.1
+    found = direct + cued + list(dict.fromkeys(of(marked)))
+    # With no unit an angle is in radians, but one of many turns was more likely meant in degrees.
+    is_too_wide = any(not value.has_unit and abs(value.si) >= 10 for value in found[:1]) and names[0][1] == 0
+    return found, 0.5 if is_too_wide and is_angle(builder, variable) else 0.0 if direct or cued else 0.1
 
 
 def _means_something_else(builder: Builder, name: str) -> bool:

@@ -81,6 +81,7 @@ class Values:
             block = prose.block(position)
             place = prose.sentence_span(position)[0] if block.kind in ("paragraph", "display") else block.id
             in_passing = claim.value == 0 and cues.has("hypothetical", prose.lead_in(position, 60))
+            in_passing |= cues.has("counterfactual", prose.lead_in(position, 40))
             value = Value(claim, position, (place, seen[place, claim.symbol]), self._weigh(claim, position), in_passing)
             seen[place, claim.symbol] += 1
             self.all.append(value)
@@ -193,7 +194,8 @@ class Selection:
             # In "a = 1 and b = 0, 2", each value of b keeps company with a.
             company = max(len(self._members.get((value.group[0], 0), ())), 1)
         repeats = sum(other.si == value.si for other in self.values.of(value.claim.symbol or "")) or 1
-        favour = 1.6 * math.log2(company) + 0.5 * math.log2(min(repeats, 8)) - 2.0 * value.is_in_passing
+        favour = 1.6 * math.log2(company) + 0.5 * math.log2(min(repeats, 8))
+        favour -= value.is_in_passing * (favour + 1.0 if value.si else 2.0)
         return value.weight + favour - distance - 0.05 * value.group[1]
 
     def ranked(self, values: Iterable[Value]) -> list[Value]:

@@ -43,6 +43,7 @@ def test_a_cell_is_placed_and_named(read):
         ("const double L = 0.3; // length (m)\nx0 = 1e-3", "L=0.3 m; x_0=0.001"),
         ("a, b = 1, 2*np.pi\np['F'] = -2.5d0\ngamma <- 8/3", "a=1; b=6.28319; F=-2.5; gamma=2.66667"),
         ("for (i = 2; i < 9; i++)\ny = 2*x\nk += 3\nif a == 2:\nplt.plot(x, lw=2)\n# b = 3\nc = 1/0", ""),
+        ("theta0 = np.radians(-90)", "theta_0=-1.5708"),
         ('parser.add_argument("--g", type=float, default=9.81)', "g=9.81"),
         ("ax.plot(\n    x,\n    alpha=0.3,\n)", ""),
     ],

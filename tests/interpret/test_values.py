@@ -93,3 +93,37 @@ def test_an_unused_name_gets_its_near_matches():
 def test_a_bad_value_is_a_usage_error(values):
     with pytest.raises(UsageError):
         interpret(DECAY, values)
+
+
+DAMPED = r"$$m\ddot x=-kx-b\dot x$$ With $m=2$ kg and $k=8$ N/m"
+
+
+def test_a_value_that_would_be_needed_is_not_the_value():
+    found = interpret(DAMPED + r", critical damping would need $b=8$ kg/s. Our damper has $b=0.1$ kg/s.")
+    assert found.model.values()["b"] == 0.1
+
+
+def test_of_two_meanings_the_one_whose_unit_fits():
+    found = interpret(r"$$\dot N=-\lambda N$$ Light with $\lambda=500$ nm excites a state with $\lambda=20$ s$^{-1}$.")
+    assert found.model.values() == {"lambda": 20}
+
+
+def test_not_from_rest():
+    found = interpret(DAMPED + r", $b=0$. It is not released from rest, but with $v_0=2$ m/s at $x_0=0$.")
+    assert found.starts == {"x": 0, "x'": 2}
+
+
+def test_a_run_that_starts_later():
+    found = interpret(r"$$\dot x=-x$$ with $x(1)=2$, for $1\le t\le5$.")
+    assert found.at("x", 2) == pytest.approx(2 / math.e, abs=1e-4)
+
+
+@pytest.mark.parametrize("words", ["", ", where $g$ is the acceleration of gravity"])
+def test_gravity_elsewhere_is_asked_for(words):
+    found = interpret(rf"$$\ddot\theta=-\frac gL\sin\theta$$ It swings on the Moon{words}, with $L=50$ cm.")
+    assert found.log.missing == ["g"]
+
+
+def test_a_wide_angle_with_no_unit_is_doubted():
+    found = interpret(r"$$\ddot\theta=-\sin\theta$$ from $\theta_0=45$.")
+    assert next(entry.confidence for entry in found.log.entries if entry.subject == "theta(0)") < 0.7

@@ -68,7 +68,7 @@ types:
     - (?:earlier|previous|prior|other|past|older|original) (?:work|works|stud(?:y|ies)|papers?|authors?|experiments?|analys[ie]s|reports?|estimates?)
     - et al\.?|according to|literature|reported (?:by|in)|they (?:use|used|found|find|report|reported|obtain|obtained|took|chose|set)
     - (?:accepted|textbook|tabulated|published|handbook|their) (?:\w+ )?(?:values?|results?)|others|previously
-    - (?:\[[0-9][0-9, –-]*\]|\((?:19|20)[0-9]{2}[a-z]?\)),? (?:\w+ly |have |has |had |who )?(?:use[sd]?|found|finds?|report(?:s|ed)?|obtain(?:s|ed)?|took|takes?|chose|gives?|gave|measured|estimated?|suggest(?:s|ed)?|quotes?|assumed?|adopt(?:s|ed)?|sets?)
+    - (?:\[[0-9][0-9, –-]*\]|\((?:19|20)[0-9]{2}[a-z]?\)),? (?:\w+ly |have |has |had |who )?(?:use[sd]?|found|finds?|lists?|report(?:s|ed)?|obtain(?:s|ed)?|took|takes?|chose|gives?|gave|measured|estimated?|suggest(?:s|ed)?|quotes?|assumed?|adopt(?:s|ed)?|sets?)
     - ^in (?:refs?\.? ?)?\[[0-9][0-9, –-]*\]
     - frühere\w* (?:arbeit\w*|studie\w*)|literaturwert\w*|laut|travaux (?:antérieurs|précédents)|selon|trabajos? (?:anterior|previo)\w*|según
   parameter:

@@ -1,6 +1,7 @@
 # A symbol takes its standard value only where the paper's words say so: `called` must match what the paper calls the
 # symbol, or `topic` must match near the model while the paper calls the symbol nothing else. With `by_dimension`, it is
-# enough that the units of the model's other values force its unit. `codata` is a key of scipy's physical_constants.
+# enough that the units of the model's other values force its unit. `unless` rules it out.
+# `codata` is a key of scipy's physical_constants.
 standard_constants:
   - {symbols: [hbar], codata: reduced Planck constant, unit: J.s, called: [planck], topic: ['(?:)']}
   - {symbols: [h], codata: Planck constant, unit: J.s, called: [planck], topic: ["planck('s)? constant"]}
@@ -13,7 +14,7 @@ standard_constants:
   - {symbols: [m_p], codata: proton mass, unit: kg, called: [proton], topic: [proton]}
   - {symbols: [m_n], codata: neutron mass, unit: kg, called: [neutron], topic: [neutron]}
   - {symbols: [G], codata: Newtonian constant of gravitation, unit: m3/(kg.s2), called: [gravitation, newton], topic: [gravitational constant], by_dimension: true}
-  - {symbols: [g], codata: standard acceleration of gravity, unit: m/s2, called: [gravit, 'free[- ]fall', erdbeschleunigung, fallbeschleunigung, gravedad, gravidade, pesanteur, tyngde, ortsfaktor, valversnelling, 重力, свободного падения], by_dimension: true}
+  - {symbols: [g], codata: standard acceleration of gravity, unit: m/s2, called: [gravit, 'free[- ]fall', erdbeschleunigung, fallbeschleunigung, gravedad, gravidade, pesanteur, tyngde, ortsfaktor, valversnelling, 重力, свободного падения], by_dimension: true, unless: [on (the )?(moon|mars|venus|jupiter|another planet), lunar, martian]}
   - {symbols: [epsilon_0], codata: vacuum electric permittivity, unit: F/m, called: [permittivity, electric constant], topic: [coulomb, electrostatic, permittivity]}
   - {symbols: [mu_0], codata: vacuum mag. permeability, unit: N/A2, called: [permeability, magnetic constant], topic: [permeability]}
   - {symbols: [N_A], codata: Avogadro constant, unit: /mol, called: [avogadro], topic: [avogadro]}

@@ -7,6 +7,7 @@ cues:
   # Before a value: it is a special case in passing.
   hypothetical: ['if\b', 'when\b', in the limit, special case, would, 'e\.g\.', for (example|instance), suppose, the choice,
     'wenn\b', 'falls\b', cuando, quando, lorsque, 'si\b']
+  counterfactual: ['would (\w+ ){0,2}\$?[^$ ]*$', 'if (\w+ ){0,2}had \$?[^$ ]*$']
   start: [initial, start, begin, releas, launch, 'at\s+(time\s+)?\$?t\s*(_\{?0\}?)?\s*=\s*0', displaced, pulled, dropped, central,
     awal, początkow, '(?-i:I\.?C\.?s?)\b', anfang, anfäng, losgelassen, inicial, inizial, départ, lâché, suelta, 初始, начальн]
   at_rest: [from rest, at rest, '(zero|no|without( any)?|vanishing) initial (angular )?(velocit|speed)', 'without (a )?push',
