@@ -27,7 +27,7 @@ class Skill:
 
     @cached_property
     def rules(self) -> dict[str, Any]:
-        """Every YAML file in the folder, merged. Mappings add up, and for anything else a later file wins."""
+        """Every YAML file in the folder, merged. Mappings add up, `null` removes an entry, and otherwise the later wins."""
         tables = [_read_rules(text, name) for name, text in self.files.items() if name.endswith(".yaml")]
         return reduce(_merged, tables, {})
 
@@ -65,12 +65,19 @@ def load_skill(stage: str, version: str = BASE_VERSION, user_folder: Path = USER
     for name, text in edited.items():
         if name.endswith(".yaml"):
             _read_rules(text, str(folder / stage / name))
-    return Skill(stage, folder.name, {name: text for name, text in base.items() if name not in edited} | edited)
+    # Built-in rules stay underneath, so that a copy made today has the keys that a later release adds.
+    under = {
+        f"{BASE_VERSION}/{name}" if name in edited else name: text
+        for name, text in base.items()
+        if name not in edited or name.endswith(".yaml")
+    }
+    return Skill(stage, folder.name, under | edited)
 
 
 def _merged(under: Any, over: Any) -> Any:
     if isinstance(under, dict) and isinstance(over, dict):
-        return under | {key: _merged(under.get(key), value) for key, value in over.items()}
+        merged = under | {key: _merged(under.get(key), value) for key, value in over.items()}
+        return {key: value for key, value in merged.items() if value is not None}
     return over
 
 

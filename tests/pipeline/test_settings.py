@@ -11,6 +11,7 @@ from mobius_lib.errors import UsageError
 from mobius_lib.pipeline.corrections import Corrections, read_corrections
 from mobius_lib.pipeline.params import Params, load_params
 from mobius_lib.pipeline.typed_yaml import validated
+from mobius_lib.prompts import load_skill
 
 SAMPLE = """\
 equations: 3, 4.10
@@ -139,3 +140,11 @@ def test_any_set_flag_is_read_or_refused(typed):
         flags = validated(Corrections, {"set": [typed]}, "flag")
         ((name, value),) = flags.set.items()
         assert name in typed and value.split()[0] in typed and Options(values=flags.set).model_dump_json()
+
+
+def test_a_copied_rules_file_keeps_the_keys_that_it_lacks(tmp_path):
+    (tmp_path / "mine/interpret").mkdir(parents=True)
+    (tmp_path / "mine/interpret/cues.yaml").write_text("cues: {ring: [necklace]}\nusual_meanings: {m: null}\n")
+    ours, built_in = (load_skill("interpret", version, tmp_path).rules for version in ("mine", "v1"))
+    assert ours["cues"] == built_in["cues"] | {"ring": ["necklace"]}
+    assert set(built_in["usual_meanings"]) - set(ours["usual_meanings"]) == {"m"}
