@@ -11,7 +11,7 @@ from ..errors import MobiusError
 from ..maths.numeric import ANALYSIS_ERRORS
 from ..prompts import Skill
 from .lawyer import Rules, audit_plan
-from .revisor import MOST_REPAIRS, _is_better, _repair
+from .revisor import MOST_REPAIRS, apply_critiques, is_better
 
 _MOST_ENTRIES = 12
 _SHORTEST_QUOTE = 5
@@ -144,7 +144,7 @@ def _revised(client: Client, plan: Plan, verdict: Audit, rules: Rules) -> tuple[
         is_unheard = len(client.dropped) > logged
         if is_unheard:
             audit.status = "REJECTED"
-        repair.reverted = is_unheard or not _is_better(audit, verdict)
+        repair.reverted = is_unheard or not is_better(audit, verdict)
         repairs.append(repair)
         audits.append(audit)
         if not repair.reverted:
@@ -167,7 +167,7 @@ def _repaired(
             update = {"proposed_formula": tidy(change.formula, _LONGEST_FORMULA), "proposed_steps": steps}
             proposals.append(flagged[change.step_index].model_copy(update=update))
     try:
-        repair = _repair(plan, proposals, rules)
+        repair = apply_critiques(plan, proposals, rules)
         return (repair, audit_plan("", repair.plan, rules)) if repair.changes else None
     except (MobiusError, *ANALYSIS_ERRORS) as error:
         faults.append(f"The repaired plan can't be read. {error}")

@@ -28,7 +28,7 @@ def revise_plan(
     # A critique in words alone is met by the audit's own proposal for that step and category.
     worded = {(critique.step_index, critique.category) for critique in asked if not critique.proposed_formula}
     own = [c for c in audit_plan("", plan, rules).critiques if (c.step_index, c.category) in worded] if worded else []
-    return _repair(plan, [*asked, *own], rules).plan
+    return apply_critiques(plan, [*asked, *own], rules).plan
 
 
 def review_plan(plan: Plan, rules: Rules, first: Audit | None = None) -> Review:
@@ -37,14 +37,14 @@ def review_plan(plan: Plan, rules: Rules, first: Audit | None = None) -> Review:
     current, verdict = plan, review.audits[0]
     pending = verdict.critiques
     while verdict.status == "REJECTED" and len(review.repairs) < MOST_REPAIRS:
-        repair = _repair(current, pending, rules)
+        repair = apply_critiques(current, pending, rules)
         if not repair.changes:
             break
         try:
             audit = audit_plan("", repair.plan, rules)
         except MobiusError as error:
             audit = Audit(status="REJECTED", reasoning=f"The repaired plan can't be read. {error}")
-        repair.reverted = not _is_better(audit, verdict)
+        repair.reverted = not is_better(audit, verdict)
         review.repairs.append(repair)
         review.audits.append(audit)
         if repair.reverted:
@@ -55,14 +55,14 @@ def review_plan(plan: Plan, rules: Rules, first: Audit | None = None) -> Review:
     return review
 
 
-def _is_better(new: Audit, old: Audit) -> bool:
+def is_better(new: Audit, old: Audit) -> bool:
     def faults(audit: Audit) -> int:
         return sum(critique.severity == "BLOCKING" for critique in audit.critiques)
 
     return new.is_approved or 0 < faults(new) < faults(old)
 
 
-def _repair(plan: Plan, critiques: list[Critique], rules: Rules) -> Repair:
+def apply_critiques(plan: Plan, critiques: list[Critique], rules: Rules) -> Repair:
     # One change to a step at a time, and its units first, since the other analyses rest on them.
     proposals: dict[int, Critique] = {}
     for critique in sorted(critiques, key=lambda critique: (critique.severity, critique.category != "units")):

@@ -18,7 +18,7 @@ from ..runner import Outcome, Request, read_npz, run_simulator
 from ..store import digest
 from .attempts import simulate
 from .evidence import Evidence, Finding, JudgeUnavailable
-from .examine import _scaled, examine
+from .examine import examine, scaled_settings
 from .folder import judge_folder
 
 
@@ -71,7 +71,7 @@ class ClaudeJudge:
             return replace(found, observation=observation, marginal=found.marginal or seen.marginal, basis=seen.basis)
         return Finding(
             seen.observation, seen.simulation_success, seen.requirement_met, seen.numerical, (seen.observation,),
-            key_metrics=found.key_metrics, settings=_scaled(evidence, refine=2), advice=seen.advice, basis=seen.basis,
+            key_metrics=found.key_metrics, settings=scaled_settings(evidence, refine=2), advice=seen.advice, basis=seen.basis,
         )  # fmt: skip
 
 

@@ -42,7 +42,7 @@ def examine_failure(evidence: Evidence) -> Finding:
     """For a run that left nothing to draw."""
     error, basis = f"The simulator gave no result: {evidence.outcome.error}.", "the simulator's error"
     if evidence.outcome.hit_limit:
-        looser = _scaled(evidence, rtol=100, tolerance=3, budget=0.25)
+        looser = scaled_settings(evidence, rtol=100, tolerance=3, budget=0.25)
         return Finding(error, False, False, settings=looser, advice="Shorten the span.", basis=basis)
     axis = evidence.model.axis("time")
     if "at the start" in error and axis:
@@ -53,20 +53,22 @@ def examine_failure(evidence: Evidence) -> Finding:
             moved = {f"{axis.name}_start": float(f"{end / 1000:.2g}")}
         return Finding(error, True, False, overrides=moved, advice="Give another start with --set.", basis=basis)
     if "budget" in error:
-        more = _scaled(evidence, budget=3, tolerance=2)
+        more = scaled_settings(evidence, budget=3, tolerance=2)
         return Finding(error, False, False, settings=more, advice="Shorten the span.", basis=basis)
     advice = "Check the model's values and conditions."
-    return Finding(error, False, False, settings=_scaled(evidence, refine=2), advice=advice, basis=basis)
+    return Finding(error, False, False, settings=scaled_settings(evidence, refine=2), advice=advice, basis=basis)
 
 
-def _scaled(evidence: Evidence, **factors: float) -> Settings:
+def scaled_settings(evidence: Evidence, **factors: float) -> Settings:
     present: dict[str, Any] = evidence.settings
     return {name: type(present[name])(present[name] * by) for name, by in factors.items() if name in present}
 
 
 def _numerical(evidence: Evidence, observation: str, advice: str = "", **factors: float) -> Finding:
     advice = advice or "Check the equations and their values, or shorten the span."
-    return Finding(observation, False, False, settings=_scaled(evidence, **(factors or {"refine": 2})), advice=advice)
+    return Finding(
+        observation, False, False, settings=scaled_settings(evidence, **(factors or {"refine": 2})), advice=advice
+    )
 
 
 def _fields(evidence: Evidence) -> dict[str, Any]:
@@ -215,11 +217,13 @@ def _unresolved(evidence: Evidence) -> Finding | None:
     metrics = evidence.outcome.metrics
     if metrics.get("edge_change", 0) > WORST_ERROR:
         seen = "The field reaches the far side of the margin that stands for an open boundary."
-        return Finding(seen, True, False, True, settings=_scaled(evidence, margin=4), advice="Widen the domain.")
+        return Finding(
+            seen, True, False, True, settings=scaled_settings(evidence, margin=4), advice="Widen the domain."
+        )
     if metrics.get("error", 0) > WORST_ERROR and not _is_sensitive(evidence):
         seen = f"The solution still changes by {metrics['error']:.0%} when it is refined."
         advice = "Shorten the span, or smooth the initial field."
-        return Finding(seen, True, False, True, settings=_scaled(evidence, budget=3), advice=advice)
+        return Finding(seen, True, False, True, settings=scaled_settings(evidence, budget=3), advice=advice)
     return None
 
 
