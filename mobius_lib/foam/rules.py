@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from .case import INCOMPRESSIBLE
-from .dictionary import number, section, word
+from .dictionary import is_on, number, section, word
 from .measures import Measures
 
 Remedy = Literal["stabilise", "iterate", "repeat"]
@@ -193,7 +193,9 @@ def _courant(measures: Measures, found: Findings) -> Iterator[Fault]:
     worst = max(log.courant.values())
     outer = number(section(case.dictionary("system/fvSolution"), "PIMPLE"), "nOuterCorrectors") or 1
     seen = f"The Courant number reached {worst:.3g}"
-    if worst > WORST_COURANT and outer <= 1:
+    # A solver that adjusts its step overshoots the limit that it was given while the flow starts.
+    adjusts = case.solver not in ("icoFoam", "pisoFoam") and is_on(case.control, "adjustTimeStep")
+    if worst > max(WORST_COURANT, 3 * adjusts * (number(case.control, "maxCo") or 0)) and outer <= 1:
         yield Fault(f"{seen}, far too high for {case.solver}.", _calmer(measures), "stabilise")
     elif worst > (1.2 if outer <= 1 else 20):
         found.doubts.append(f"{seen}, so the history in time is not accurate.")

@@ -11,7 +11,7 @@ import pytest
 from mobius_lib.cli import main
 from mobius_lib.errors import EnvironmentFailure
 from mobius_lib.foam.judge import judge_case
-from tests.foam.cases import PITZ_DAILY, contents, needs_openfoam, run_tutorial
+from tests.foam.cases import PITZ_DAILY, TUTORIALS, contents, needs_openfoam, run_tutorial
 
 pytestmark = needs_openfoam
 PLAIN_FIGURES = {"mesh", "mesh_near_wall", "speed", "pressure", "streamlines", "residuals"}
@@ -213,3 +213,21 @@ def test_a_study_is_walked_once_and_in_order(stock_cavity, tmp_path, judge, one_
     assert [(event["case_id"], event["status"]) for event in events] == expected
     assert json.loads((study / "checkpoints/experiments_done.json").read_text())["cases"] == dict(expected)
     assert judge(study / "cases/a")["status"] == "REVISE"
+
+
+@pytest.mark.slow
+def test_a_steady_run_that_stopped_early_is_given_more_iterations(tmp_path, judge, one_figure):
+    run_tutorial(
+        case := tmp_path / "early", PITZ_DAILY, "simpleFoam", endTime=20, writeInterval=20, writeFormat="binary"
+    )
+    assert "has not converged" in judge(case)["reason"]
+    rescued = judge(case, "--retry")
+    assert rescued["status"] == "PROCEED" and 6 < rescued["key_metrics"]["reattachment_over_step_height"] < 7.5
+
+
+@pytest.mark.slow
+def test_a_courant_number_that_the_case_asks_for_is_only_a_doubt(tmp_path, judge, one_figure):
+    run_tutorial(case := tmp_path / "junction", TUTORIALS / "pimpleFoam/RAS/TJunction", "pimpleFoam", endTime=0.1)
+    decision = judge(case)
+    assert (decision["status"], decision["confidence"]) == ("PROCEED", 0.7)
+    assert decision["key_metrics"]["max_courant"] > 5 and "Courant number" in decision["issues"]

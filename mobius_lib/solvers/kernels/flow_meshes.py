@@ -104,7 +104,8 @@ def steady_flow(stream: Stream, pressure_scale: float, names: list[str], setting
     grid = np.linspace(left, right, 129 if right - left < 2 * (top - bottom) else 321), np.linspace(bottom, top, 129)
     samples = tuple(np.meshgrid(*grid, indexing="ij"))
     points, spare, failures = settings["points"] * settings["refine"], settings["budget"], 0
-    solved, fields, change = None, None, None
+    solved, change = None, None
+    fields: Array = None
     found: dict[str, float] = {}
     while failures < 2:
         mesh = Blocks(stream, points)
