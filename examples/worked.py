@@ -80,22 +80,27 @@ def worked_example(folder: Path) -> str:
     return f"---\n{yaml.safe_dump(tags, sort_keys=False)}---\n\n# {paper.title}\n{body}"
 
 
-def main(names: list[str]) -> None:
-    pdfs = [EXAMPLES / f"{name}.pdf" for name in names] or sorted(EXAMPLES.glob("*.pdf"))
+def worked_examples(pdfs: list[Path]) -> tuple[dict[str, str], list[str]]:
+    """The pages by name, and why any paper has none."""
+    pages, failures = {}, []
     with tempfile.TemporaryDirectory() as out:
-        mobius_lib.run(pdfs, Path(out), until="generate", jobs=1)
-        pages = {}
-        for pdf in pdfs:
-            folder = Path(out) / pdf.stem
-            log = folder / InterpretationLog.FILE
-            if log.is_file() and InterpretationLog.from_bytes(log.read_bytes()).outcome == "ready":
-                pages[pdf.stem] = worked_example(folder)
+        for result in mobius_lib.run(pdfs, out, until="generate", engine="offline", prompt_version="v1", jobs=1):
+            log, simulator = result.load(InterpretationLog), result.load(Simulator)
+            if log and log.outcome == "ready" and simulator and not simulator.unsupported:
+                pages[result.pdf.stem] = worked_example(result.folder)
+            else:
+                failures.append(f"No worked example for {result.pdf.name}. {result.reason}")
+    return pages, failures
+
+
+def main(names: list[str]) -> None:
+    pages, failures = worked_examples([EXAMPLES / f"{name}.pdf" for name in names] or sorted(EXAMPLES.glob("*.pdf")))
     TARGET.mkdir(exist_ok=True)
     for name, page in pages.items():
         (TARGET / f"{name}.md").write_text(page, "utf-8")
-    print(f"wrote {len(pages)} worked examples to {TARGET}")
-    if unready := [pdf.name for pdf in pdfs if pdf.stem not in pages]:
-        sys.exit(f"no worked example for {', '.join(unready)}: `mobius run` on it says why it isn't ready to simulate")
+    print(f"Wrote {len(pages)} worked examples to {TARGET}")
+    if failures:
+        sys.exit("\n".join(failures))
 
 
 if __name__ == "__main__":

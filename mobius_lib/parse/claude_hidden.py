@@ -9,7 +9,8 @@ from .claude_pages import Pages
 from .page import Glyph, Page
 
 _SMALLEST_TYPE = 2.0
-_FEWEST_GLYPHS = 3
+_FEWEST_CHARACTERS = 3
+"""Different ones. A plot may draw its points as one character, so densely that they are a flat patch."""
 _FEWEST_TINY_WORDS = 3
 
 
@@ -25,7 +26,9 @@ def unseen_runs(pages: Pages, page: Page) -> list[list[Glyph]]:
         text = "".join(" " * glyph.spaced + glyph.char for glyph in run)
         # The labels of a figure that was scaled down are tiny too, but they aren't prose.
         is_prose = len(re.findall(r"[^\W\d]{3,6}", text)) >= _FEWEST_TINY_WORDS
-        if len(run) >= _FEWEST_GLYPHS and (kind == "blank" or (kind == "tiny" and is_prose)):
+        if len({glyph.char for glyph in run}) >= _FEWEST_CHARACTERS and (
+            kind == "blank" or (kind == "tiny" and is_prose)
+        ):
             runs.append(run)
     return runs
 

@@ -8,7 +8,7 @@ from mobius_lib.artifacts.base import Record
 from mobius_lib.artifacts.paper import Block, Line
 from mobius_lib.client import Client, Question
 from mobius_lib.client.evidence import LONGEST_LATEX, tidy
-from mobius_lib.maths.latex import outline_latex, read_context
+from mobius_lib.maths.latex.tokens import LatexError, tokenize
 
 from .body import Passage
 from .claude_equations import LABEL, pictured_display
@@ -45,8 +45,6 @@ def transcribe(client: Client, pages: Pages, numbers: list[int]) -> dict[int, li
 
 def _passages(pages: Pages, view: View, answer: _Transcript, faults: list[str]) -> list[Passage]:
     passages = []
-    displays = [entry.text[:LONGEST_LATEX].strip("$ ") for entry in answer.blocks if entry.kind == "display"]
-    context = read_context(displays)
     for number, entry in enumerate(answer.blocks[:_MOST_BLOCKS]):
         box, text = view.in_points(entry.box), tidy(entry.text, _LONGEST_BLOCK)
         label, where = entry.label.strip("() "), f"Block {number} ({text[:30]!r})"
@@ -57,9 +55,12 @@ def _passages(pages: Pages, view: View, answer: _Transcript, faults: list[str]) 
             if not latex or "$" in latex or len(latex) > LONGEST_LATEX or not LABEL.fullmatch(label):
                 faults.append(f"{where} must be bare LaTeX, with only its printed number as the label.")
                 continue
-            if reason := outline_latex(latex, context).reason:
-                faults.append(f"{where} can't be read as maths: {reason}.")  # Kept, as an unparsed equation.
-            passages.append(pictured_display(latex, label, view.page, box))
+            # Only its syntax is checked. Told that the grammar can't read it, the model might change its meaning.
+            try:
+                tokenize(latex)
+                passages.append(pictured_display(latex, label, view.page, box))
+            except LatexError as error:
+                faults.append(f"{where} is not valid LaTeX: {error}.")
         elif len(re.findall(r"(?<!\\)\$", text)) % 2:
             faults.append(f"{where} has an unclosed $. Write a printed dollar sign as \\$.")
         elif text:
