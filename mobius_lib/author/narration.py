@@ -41,6 +41,7 @@ def narrate(
         _cited(latex_of(p), by_id[p.source.claim_id])
         for p in model.parameters
         if p.origin == "paper" and p.source and p.source.claim_id in by_id
+        if by_id[p.source.claim_id].relation != "range"
     ]
     results = [_cited(latex_name(claim.symbol or ""), claim) for claim in _results(model, claims)]
     narration = Narration(
@@ -104,7 +105,8 @@ def _results(model: Model, claims: list[Claim]) -> list[Claim]:
     computed -= {symbol.name for symbol in (*model.parameters, *model.axes)}
     first: dict[str, Claim] = {}
     for claim in claims:
-        if claim.claim_type == "result" and claim.symbol and claim.symbol in computed and claim.relation in "=~":
+        is_a_finding = claim.claim_type == "result" and claim.value and claim.relation in "=~"
+        if is_a_finding and claim.symbol and claim.symbol in computed:
             first.setdefault(claim.symbol, claim)
     return list(first.values())
 

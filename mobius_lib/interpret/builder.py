@@ -174,7 +174,9 @@ class Builder:
                 f"the paper gives only {'a range' if is_range else 'a special case'}, on page {best.claim.page}",
             )
         elif others:
-            is_clear = self.selection.merit(best) - self.selection.merit(others[0]) > 0.5
+            # Values that are listed together are the paper's cases, and no conflict.
+            rival = next((value for value in others if value.group[0] != best.group[0]), None)
+            is_clear = rival is None or self.selection.merit(best) - self.selection.merit(rival) > 0.5
             confidence = 0.85 if is_clear else 0.6
             reason += ", in the set of values that covers this model best; the paper gives others too"
             phase = phase if is_clear else f"{phase}-conflict"

@@ -71,7 +71,8 @@ def infer_units(builder: Builder) -> None:
     inference = infer_dimensions(equations, known=known)
     if inference.mismatches:
         return
-    for entry in (*model.variables, *model.axes, *model.definitions):
+    worked_out = [parameter for parameter in model.parameters if parameter.origin == "derived"]
+    for entry in (*model.variables, *model.axes, *model.definitions, *worked_out):
         if entry.unit is None and any(dimension := inference.dimensions.get(entry.name, ())):
             entry.unit = units.si_unit(dimension)
     if builder.has_converted_values:

@@ -35,7 +35,7 @@ _VAGUE = re.compile(
     r"(?:(?:constant|other|two|three|same|model|free) )?"
     r"(?:parameter|value|constant|variable|function|term|case|choice)s?"
     r"|both|range|(?!damping|coupling|forcing|spacing)\w+ing"
-    r"|.*\b(?:requires|gives|yields|becomes|equals|shows|means|used|of)",
+    r"|.*\b(?:requires|gives|yields|becomes|equals|shows|means|used|of|w(?:as|ere)\b.*)",
     re.I,
 )
 MAX_GLOSSES = 20

@@ -91,6 +91,8 @@ def _interpreted(candidate: Candidate, ranked: list[Candidate], refused: dict[Ca
     builder = Builder(candidate)
     candidate.build(builder)
     finish(builder)
+    parts = {id(rule.fact.statement) for rule in candidate.needs.rules if rule.fact}
+    ranked = [other for other in ranked if not all(id(fact.statement) in parts for fact in other.scope.core)]
     others = _listed([other for other in ranked if _names(other) != _names(candidate)])
     _log_choice(builder, [other for other in ranked if other is not candidate], refused)
     domains = find_domains(builder)

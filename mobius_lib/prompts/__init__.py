@@ -27,7 +27,7 @@ class Skill:
 
     @cached_property
     def rules(self) -> dict[str, Any]:
-        """Every YAML file in the folder, merged. Mappings add up, `null` removes an entry, and otherwise the later wins."""
+        """Every YAML file, merged. Mappings add up, `null` removes an entry, and otherwise the later wins."""
         tables = [_read_rules(text, name) for name, text in self.files.items() if name.endswith(".yaml")]
         return reduce(_merged, tables, {})
 

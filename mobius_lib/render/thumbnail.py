@@ -57,7 +57,8 @@ def _curves(model: Model, spec: SimSpec, saved: Saved) -> str:
     alike = [real(name) for name in names if saved.dims[name] == axes]
     is_path = any(note.kind == "path" for note in spec.viz.annotations) and model.family == "ode"
     if is_path and len(alike) > 1:
-        return _paths(alike[0], [alike[1]], fading=False)
+        # A long orbit would turn to spikes if it were thinned, so only its beginning is drawn.
+        return _paths(alike[0][: 3 * MOST_POINTS], [alike[1][: 3 * MOST_POINTS]], fading=False)
     return _paths(real(axes[0]), alike[: len(COLOURS)], fading=False)
 
 
@@ -85,7 +86,7 @@ def _points(across: Any, up: Any) -> str:
 
 
 def _paths(x: Any, curves: list[Any], fading: bool) -> str:
-    stride = len(x) // (MOST_POINTS // (5 if fading else 1)) + 1
+    stride = len(x) // (MOST_POINTS // 5 if fading else 2 * MOST_POINTS) + 1
     across = _scaled(np.asarray(x)[::stride], MARGIN, WIDTH - MARGIN)
     rows = np.array([curve[::stride] for curve in curves])
     ends = HEIGHT - MARGIN, MARGIN

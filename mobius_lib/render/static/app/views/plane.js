@@ -8,6 +8,7 @@ const PLANE_POINTS = 170;
 const STREAM_STEPS = 260;
 /** Below this share of a fluid's fastest speed, tracers would only pile up. */
 const STILL = 0.02;
+const LEAST_GAP = 16;
 
 /** How the two axes lie in the picture: as they are, or as a radius and an angle. */
 function layOut(axes, grids) {
@@ -137,6 +138,8 @@ export function planeView(root, stage, series, offered) {
         sketch.line(points, shade("ink", 0.35));
         for (let k = (position * 10 * spacing + 7 * n) % spacing; k < points.length - 1; k += spacing) {
           const [from, to] = [points[Math.floor(k)], points[Math.floor(k) + 1]];
+          // Where the flow is slow, tracers would merge into a heavy line.
+          if (Math.hypot(to[0] - from[0], to[1] - from[1]) * spacing < LEAST_GAP) continue;
           const tracer = from.map((value, axis) => value + (k % 1) * (to[axis] - value));
           sketch.dot(tracer, shade("ink", 0.8), 1.8, false);
         }
