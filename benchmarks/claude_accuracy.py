@@ -53,12 +53,11 @@ def report(name: str, truths: list[PaperResult], results: list[PaperResult]) -> 
     pairs = list(zip(truths, results, strict=True))
     same = [same_model(truth.load(Model), result.load(Model)) for truth, result in pairs]
     read = sum((displays(truth) & displays(result)).total() for truth, result in pairs)
+    kept = sum(proceeds(truth) and proceeds(result) for truth, result in pairs)
     print(f"{name}:")
     print(f"  displays read exactly         {read} / {sum(displays(truth).total() for truth in truths)}")
     print(f"  same laws, values and starts  {sum(same)} / {len(pairs)}")
-    print(
-        f"  PROCEED kept                  {sum(proceeds(a) and proceeds(b) for a, b in pairs)} / {sum(map(proceeds, truths))}"
-    )
+    print(f"  PROCEED kept                  {kept} / {sum(map(proceeds, truths))}")
     print(f"  PROCEED on another model      {sum(proceeds(b) and not ok for b, ok in zip(results, same, strict=True))}")
     print(f"  usage                         {dict(sum((Counter(result.usage) for result in results), Counter()))}")
 

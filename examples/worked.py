@@ -6,7 +6,6 @@ python examples/worked.py [NAME ...]
 import json
 import sys
 import tempfile
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -54,9 +53,10 @@ def worked_example(folder: Path) -> str:
         kind.from_bytes((folder / kind.FILE).read_bytes()) for kind in (Paper, Physics, InterpretationLog, Simulator)
     )
     equations = physics.governing_equations
-    domains = Counter(hint for equation in equations for hint in equation.domain_hints)
+    hints = [hint for equation in equations for hint in equation.domain_hints]
     tags = {
-        "domain": domains.most_common(1)[0][0] if domains else "general",
+        # Nearly any paper speaks of masses and forces, so a narrower field comes first.
+        "domain": min(hints, key=lambda hint: hint == "mechanics", default="general"),
         "regime": physics.regime,
         "technique": simulator.scheme,
         "family": log.family,

@@ -50,7 +50,7 @@ def _is_open(paper: Paper, log: InterpretationLog, options: Options) -> bool:
 def worked_examples(skill: Skill, log: InterpretationLog, physics: Physics, domain: str | None = None) -> str:
     """Those of the paper's family or field, or all of them where neither is known."""
     pages = {name: page for name, page in skill.files.items() if name.startswith("examples/") and name.endswith(".md")}
-    domains = {domain} if domain else {e.domain_hints[0] for e in physics.governing_equations if e.domain_hints}
+    domains = {domain} if domain else {hint for e in physics.governing_equations for hint in e.domain_hints}
     matching = []
     for name, page in sorted(pages.items()):
         tags = _front_matter(name, page)

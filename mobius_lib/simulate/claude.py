@@ -69,9 +69,10 @@ class ClaudeJudge:
         if seen.is_sound:
             observation = " ".join([seen.observation, *found.issues])
             return replace(found, observation=observation, marginal=found.marginal or seen.marginal, basis=seen.basis)
+        finer = scaled_settings(evidence, refine=2)
         return Finding(
             seen.observation, seen.simulation_success, seen.requirement_met, seen.numerical, (seen.observation,),
-            key_metrics=found.key_metrics, settings=scaled_settings(evidence, refine=2), advice=seen.advice, basis=seen.basis,
+            key_metrics=found.key_metrics, settings=finer, advice=seen.advice, basis=seen.basis,
         )  # fmt: skip
 
 
