@@ -11,7 +11,7 @@ from ..maths import forms
 from . import shapes
 from .facts import Fact
 from .indices import instantiate
-from .shapes import free_names, has_head
+from .shapes import free_names, has_head, nodes
 from .values import spelling_key
 
 _INVERSES = {
@@ -73,6 +73,8 @@ def _rules_of(fact: Fact) -> Iterable[Rule]:
     lhs, rhs = fact.lhs, fact.rhs
     if fact.relation not in ("=", "~") or fact.is_claim or has_head(sympy.Tuple(lhs, rhs), *_NOT_VALUES):
         return
+    if has_head(lhs, forms.grad, forms.laplacian, forms.div):
+        return
     if any(name.startswith("_") for name in free_names(rhs)) or (rhs.has(sympy.oo, -sympy.oo) and not rhs.free_symbols):
         return
     cost = (fact.relation == "~") + 1.5 * any(condition.relations == ("=",) for condition in fact.conditions)
@@ -85,6 +87,13 @@ def _rules_of(fact: Fact) -> Iterable[Rule]:
     elif isinstance(rhs, sympy.Symbol) and rhs not in lhs.free_symbols:
         if not has_head(lhs, forms.diff, forms.call, forms.index) or lhs.func == forms.diff:
             yield Rule(rhs.name, (), lhs, fact, cost + 1)
+    elif len(calls := nodes(lhs, forms.call)) == 1 and not has_head(lhs, forms.diff, forms.index):
+        # k(x)^2 = ..., or (T(x, t) - T_s)/(T_i - T_s) = ...
+        head, modulus = _head(calls[0]), {sympy.Abs(calls[0]): calls[0]}
+        solved = isolate(lhs.xreplace(modulus), rhs, calls[0]) if head and rhs != 0 else None
+        if head and solved is not None and head[0] not in free_names(rhs) and not has_head(rhs, forms.diff):
+            if set(map(str, head[1])) & set(free_names(rhs)) or has_head(rhs, forms.call) or lhs.is_Mul:
+                yield Rule(*head, solved, fact, cost + 0.6 + 0.9 * lhs.has(sympy.Abs))
     elif not has_head(lhs, forms.diff, forms.call, forms.index) and len(symbols := lhs.free_symbols) <= 3 and rhs != 0:
         for symbol in sorted(symbols - rhs.free_symbols, key=str):
             only_divides = len(symbols) > 1 and any(

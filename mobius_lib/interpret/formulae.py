@@ -6,14 +6,15 @@ from collections.abc import Iterator
 import sympy
 
 from ..maths import forms, plain
-from .builder import Builder, Stated, number_text
+from .builder import SYMBOLS, Builder, Stated, number_text
 from .candidates import Candidate, Unusable
+from .conventions import assumptions
 from .definitions import Rule
 from .facts import Fact
 from .odes import LOOSE_WORDS, TIGHT_WORDS
 from .reading import Reading
 from .scope import Meaning, Scope
-from .shapes import free_names, has_head
+from .shapes import free_names, has_head, nodes
 from .spans import stated_limits
 
 _USUAL_AXES = ("t", "x", "y", "r", "theta", "z")
@@ -55,12 +56,21 @@ def _formulae(reading: Reading) -> list[Rule]:
                 or rule.expression.is_Symbol
             ):
                 continue
-            if reading.given_for(name) or has_head(rule.expression, *_NOT_A_FORMULA) or rule.cost > 1.6:
+            foreign = _NOT_A_FORMULA[_differentiates_formulae(rule, reading) :]
+            if reading.given_for(name) or has_head(rule.expression, *foreign) or rule.cost > 1.6:
                 continue
             key = (id(fact.statement), name)
             if key not in best or rule.cost < best[key].cost:
                 best[key] = rule
     return sorted(best.values(), key=lambda rule: (_fact(rule).position, rule.name))
+
+
+def _differentiates_formulae(rule: Rule, reading: Reading) -> bool:
+    """As u = 2 (ln f)_xx does, where the user chose both it and f."""
+    inner = {name for node in nodes(rule.expression, forms.diff) for name in free_names(node.args[0])}
+    rules = [reading.definitions.of(name) for name in inner if name not in _USUAL_AXES]
+    is_defined = all(any(reading.is_chosen(_fact(other)) for other in found) for found in rules)
+    return bool(rules) and is_defined and reading.is_chosen(_fact(rule))
 
 
 def _needs(rule: Rule, reading: Reading, axes: list[str]) -> Meaning:
@@ -127,6 +137,8 @@ def _candidate(group: list[Rule], axes: list[str], reading: Reading) -> Candidat
                 raise Unusable(f"the paper doesn't say what {next(iter(builder.resolve.functions))} is", is_model=False)
             builder.add_variable(rule.name, is_complex=in_full.has(sympy.I))
             builder.add_law(sympy.Symbol(rule.name), rhs, [_fact(rule)])
+        for note in dict.fromkeys(note for fact in (*facts, *builder.resolve.facts) for note in assumptions(fact)):
+            builder.log(SYMBOLS, "model", note, "the paper's words or symbols imply it", 0.8, source=facts[0].source)
         used = {
             name
             for law in builder.model.laws

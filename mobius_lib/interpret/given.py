@@ -32,12 +32,14 @@ class Given:
         return plain.evaluate(self.value, {})
 
 
-def read_given(values: dict[str, str], paper_uses_i: bool = False) -> dict[str, Given]:
-    given = (_read(key, text.strip(), paper_uses_i) for key, text in sorted(values.items()))
+def read_given(values: dict[str, str], paper_uses_i: bool = False, paper_uses_e: bool = True) -> dict[str, Given]:
+    given = (
+        _read(key, text.strip(), paper_uses_i, paper_uses_e or "e" in values) for key, text in sorted(values.items())
+    )
     return {entry.key: entry for entry in given}
 
 
-def _read(typed_key: str, text: str, paper_uses_i: bool) -> Given:
+def _read(typed_key: str, text: str, paper_uses_i: bool, paper_uses_e: bool) -> Given:
     key = "".join(typed_key.split()).replace("′", "'").replace("’", "'")
     parts = _KEY.fullmatch(key)
     if not parts:
@@ -56,6 +58,8 @@ def _read(typed_key: str, text: str, paper_uses_i: bool) -> Given:
         ) from None
     if not isinstance(expression, sympy.Expr):
         raise UsageError(f"--set {key}: {text!r} is a condition. Give a number or a formula.")
+    if not paper_uses_e:
+        expression = expression.xreplace({sympy.Symbol("e"): sympy.E})
     if not paper_uses_i:
         expression = expression.xreplace({sympy.Symbol("i"): sympy.I})
     return Given(key, parts[1], len(parts[2]), arguments, expression, plain.evaluate(expression, {}))

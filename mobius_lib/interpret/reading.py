@@ -15,10 +15,12 @@ from ..maths.names import latex_name
 from ..prompts import Skill
 from .bodies import with_instances
 from .columns import with_rows
+from .conventions import with_conventions
 from .cues import Cues
 from .definitions import Definitions
 from .facts import Fact, FactSheet
 from .fields.pieces import with_pieces
+from .fields.words import occurrences
 from .given import Given, read_given
 from .kinematics import with_worded_links
 from .namesakes import with_namesakes_apart
@@ -49,10 +51,11 @@ class Reading:
         self.printed: list[Fact] = with_pieces(with_namesakes_apart(self.sheet.facts), self)
         """As printed, in reading order."""
         uses_i = any("i" in free_names(fact.rhs) for fact in self.printed if fact.equation.display)
-        self.given: dict[str, Given] = read_given(options.values, uses_i and not self._has_imaginary_unit())
+        uses_e = any("e" in free_names(fact.rhs) for fact in self.printed)
+        self.given: dict[str, Given] = read_given(options.values, uses_i and not self._has_imaginary_unit(), uses_e)
         self.facts: list[Fact] = with_components(with_instances(with_rows(self.printed), self), self)
         """With each vector equation as its components, and each indexed one as its instances."""
-        self.facts = with_worded_links(self.facts, self)
+        self.facts = with_conventions(with_worded_links(self.facts, self), self)
         self.definitions = Definitions(self.facts)
         self._refuse_unknown_symbols()
         self._standard: dict[tuple[str, int], Standard | None] = {}
@@ -124,6 +127,12 @@ class Reading:
             return partial(sympy.expint, int(order[1]))
         if name == "K" and (self.cues.has("elliptic", self.prose.words) or self._equals_an_integral(name)):
             return _elliptic_k
+        if name in ("C", "S") and occurrences(self, "fresnel") and not self.definitions.of(name):
+            return sympy.fresnelc if name == "C" else sympy.fresnels
+        if name == "Theta" and not self.values.of(name) and not self.definitions.of(name):
+            is_variable = any(str(node.args[0]) == name for fact in self.facts for node in nodes(fact.lhs, forms.diff))
+            if not is_variable and not self.prose.mentions.get(name):
+                return sympy.Heaviside
         if name in ("H", "Theta", "theta", "u") and self.is_called(name, "step_function", 0):
             return sympy.Heaviside
         return None

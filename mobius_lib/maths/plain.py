@@ -27,6 +27,11 @@ def _piecewise(*parts: sympy.Basic) -> sympy.Expr:
     return sympy.Piecewise(*zip(parts[::2], parts[1::2], strict=True))
 
 
+def _as_number(part: sympy.Basic) -> sympy.Expr:
+    """A condition counts as 1 or 0 in a product."""
+    return part if isinstance(part, sympy.Expr) else _piecewise(1, part, 0, True)
+
+
 _SAME_NAME = """sin cos tan cot sec csc asin acos atan acot atan2 sinh cosh tanh coth sech csch asinh acosh atanh exp
     log sqrt sign floor ceiling re im arg conjugate erf erfc sinc factorial binomial besselj bessely besseli besselk
     airyai airybi hermite legendre assoc_legendre laguerre assoc_laguerre chebyshevt elliptic_k elliptic_e Ynm
@@ -39,7 +44,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "log10": lambda x: sympy.log(x, 10),
     # Papers name their own functions gamma and zeta.
     "gamma_function": sympy.gamma, "zeta_function": sympy.zeta,
-    "piecewise": _piecewise,
+    "piecewise": _piecewise, "Piecewise": sympy.Piecewise, "where": lambda test, a, b: _piecewise(a, test, b, True),
+    "heaviside": sympy.Heaviside, "sgn": sympy.sign, "arcsinh": sympy.asinh, "arctanh": sympy.atanh,
     "Eq": lambda a, b: sympy.Eq(a, b, evaluate=False), "Ne": lambda a, b: sympy.Ne(a, b, evaluate=False),
 }  # fmt: skip
 _CONSTANTS = {"pi": sympy.pi, "inf": sympy.oo, "True": sympy.true, "False": sympy.false}
@@ -78,9 +84,12 @@ class _Parser:
         return self.tokens.pop() if self.tokens and self.tokens[-1] in choices else None
 
     def comparison(self) -> sympy.Expr:
-        left = self.sum()
-        sign = self.take(*_COMPARISONS)
-        return _COMPARISONS[sign](left, self.sum()) if sign else left
+        left, links = self.sum(), []
+        while sign := self.take(*_COMPARISONS):
+            links.append(_COMPARISONS[sign](left, left := self.sum()))
+        whole = sympy.And(*links) if links[1:] else links[0] if links else left
+        sign = self.take("&", "|")
+        return (sympy.And if sign == "&" else sympy.Or)(whole, self.comparison()) if sign else whole
 
     def sum(self) -> sympy.Expr:
         terms = [self.product()]
@@ -95,7 +104,7 @@ class _Parser:
         if len(factors) > 1 and not all(isinstance(factor, sympy.Expr) for factor in factors):
             raise ExpressionError("a condition can't be a factor")
         # One flat product, since sympy distributes a number over a sum when it has just those two factors.
-        return sympy.Mul(*factors) if len(factors) > 1 else factors[0]
+        return sympy.Mul(*map(_as_number, factors)) if len(factors) > 1 else factors[0]
 
     def signed(self) -> list[sympy.Expr]:
         self.depth += 1
@@ -108,6 +117,20 @@ class _Parser:
             factors = [power(base, sympy.Mul(*self.signed())) if self.take("^", "**") else base]
         self.depth -= 1
         return factors
+
+    def listed(self, item: Callable[[], Any]) -> list[Any]:
+        """Up to the closing bracket."""
+        items = [item()]
+        while self.take(","):
+            items.append(item())
+        if not self.take(")"):
+            raise self.fail("',' or ')'")
+        return items
+
+    def pair(self) -> tuple[Any, ...]:
+        if not self.take("("):
+            raise self.fail("'('")
+        return tuple(self.listed(self.comparison))
 
     def atom(self) -> sympy.Expr:
         if self.take("("):
@@ -124,11 +147,7 @@ class _Parser:
         self.tokens.pop()
         if not self.take("("):
             return _CONSTANTS.get(token, sympy.Symbol(token))
-        arguments = [self.comparison()]
-        while self.take(","):
-            arguments.append(self.comparison())
-        if not self.take(")"):
-            raise self.fail("',' or ')'")
+        arguments = self.listed(self.pair if token == "Piecewise" else self.comparison)
         return FUNCTIONS[token](*arguments) if token in FUNCTIONS else forms.call(sympy.Symbol(token), *arguments)
 
 
@@ -137,7 +156,7 @@ def from_text(text: str) -> sympy.Expr:
     parser = _Parser(text)
     try:
         expression = parser.comparison()
-    except (TypeError, ValueError, AttributeError, ArithmeticError, NotImplementedError) as error:
+    except (TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError) as error:
         raise ExpressionError(f"can't read {text[:80]!r}: {error}") from None
     if parser.tokens:
         raise parser.fail("an operator (write products with *)")

@@ -127,7 +127,7 @@ class FieldProblem:
 
     def bases(self) -> list[str] | None:
         """For each axis, the waves that meet its boundaries. None where finite differences suit it better."""
-        if self.time is None or self.has_interfaces or self._shocks() or self._singular():
+        if self.time is None or self.has_interfaces or self._shocks() or self._singular() or self._invades():
             return None
         stiffest = [(row, node, by) for row, node, by in self.terms if len(node.args) - 1 == self.highest > 1]
         if not self.has_inertia and not all(self._is_exact(*term) for term in stiffest):
@@ -170,6 +170,11 @@ class FieldProblem:
         bends = any(factor.has(*map(sympy.Symbol, self.states)) for _, _, factor in self.terms)
         return self.highest == 1 and (bends or any(start.has(*ROUGH) for start in self.starts))
 
+    def _invades(self) -> bool:
+        """One field that diffuses and reacts on a line, whose front would feed on a series' ripples ahead of it."""
+        reacts = len(self.states) == 1 and self._factors[-1].has(sympy.Symbol(self.states[0]))
+        return reacts and self.diffuses and (self.highest, len(self.space)) == (2, 1) and not self.is_periodic(0)
+
     def _singular(self) -> bool:
         """Whether a term divides by a coordinate, as a radial Laplacian does."""
         space = [sympy.Symbol(axis) for axis in self.space]
@@ -183,9 +188,9 @@ class FieldProblem:
         unforced = all(
             rate.xreplace(zeros) == 0 and not rate.has(sympy.conjugate, sympy.re, sympy.im) for rate in self.rates
         )
-        return unforced and all(map(self._is_constant, self._factors)) and not self._has_sponge()
+        return unforced and all(map(self._is_constant, self._factors)) and not self.has_sponge()
 
-    def _has_sponge(self) -> bool:
+    def has_sponge(self) -> bool:
         return any(any(self.margins(axis)) for axis in range(len(self.space))) and not self.diffuses
 
     def symbols(self) -> list[sympy.Expr]:
@@ -238,7 +243,7 @@ class FieldProblem:
             "is_linear": not sympy.Tuple(*self._factors).has(*map(sympy.Symbol, self.states)),
             "is_complex": self.is_complex,
             "rough_start": any(start.has(*ROUGH) for start in self.starts),
-            "sponge": self._has_sponge(),
+            "sponge": self.has_sponge(),
             "radial": self._singular(),
         }
         return needed | {name: True for name, holds in flags.items() if holds}

@@ -50,4 +50,4 @@ def link(code: str, modules: list[str]) -> tuple[str, str]:
     imports = sorted(f"import {part.text}" for part in chosen if part.imported_from == "")
     for origin in sorted({part.imported_from for part in chosen if part.imported_from}):
         imports.append(f"from {origin} import {', '.join(sorted(p.text for p in chosen if p.imported_from == origin))}")
-    return "\n".join(imports), "\n\n\n".join(part.text for part in chosen if part.imported_from is None)
+    return "\n".join(imports), "\n\n".join(part.text for part in chosen if part.imported_from is None)

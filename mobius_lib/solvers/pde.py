@@ -63,8 +63,9 @@ def emit(model: Model, script: Script) -> Scheme:
     else:
         scheme = SPLIT_STEP if problem.splits() else EXPONENTIAL
         stepper = "split_step" if scheme is SPLIT_STEP else "exponential_step"
-        solver = f"spectral_solver({stepper}, linear, {problem.exact_derivatives()}, {bases})"
-    script.kernels += ["refining", "lines" if bases is None or problem.time is None else "spectral"]
+        soak = ", margin_damping" * problem.has_sponge()
+        solver = f"spectral_solver({stepper}, linear, {problem.exact_derivatives()}, {bases}{soak})"
+    script.kernels += ["margins", "lines" if bases is None or problem.time is None else "spectral"]
     script.values()
     problem, medium = _without_jumps(problem)
     space, widths = problem.space, [cell_width(axis) for axis in problem.space]

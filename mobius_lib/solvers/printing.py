@@ -142,7 +142,9 @@ class CodePrinter(StrPrinter):
         head = expr.func.__name__
         if expr.func in _LOOPS and len(expr.args) == 4 and isinstance(expr.args[1], sympy.Symbol):
             body, bound, low, high = map(self._print, expr.args)
-            return f"{_LOOPS[expr.func]}(lambda {bound}: {body}, {low}, {high})"
+            # Terms that each need a quadrature, as Fourier coefficients do, are taken in smaller blocks.
+            size = ", 4" * (expr.func == forms.total and expr.args[0].has(forms.integral))
+            return f"{_LOOPS[expr.func]}(lambda {bound}: {body}, {low}, {high}{size})"
         if head in _FOLDS:
             code, *rest = map(self._print, sorted(expr.args, key=sympy.default_sort_key))
             for argument in rest:

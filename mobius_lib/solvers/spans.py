@@ -8,6 +8,7 @@ import numpy as np
 import sympy
 
 from ..artifacts.model import Axis, Model
+from ..maths import forms
 from ..maths.calculus import partial
 from ..maths.numeric import by_symbol, on_arrays
 from ..maths.plain import from_text
@@ -148,6 +149,10 @@ def _equilibrium(rates: Callable, state: Any) -> Any:
     return None
 
 
+def _divides_by(factor: sympy.Expr, axis: sympy.Symbol) -> bool:
+    return bool(sympy.denom(sympy.together(factor)).has(axis))
+
+
 def _from_dispersion(model: Model, values: dict[str, Any], start: float) -> Length:
     """From the equations' terms at the wavenumber of the initial field."""
     system, space = first_order(model), [axis for axis in model.axes if axis.role != "time"]
@@ -171,12 +176,19 @@ def _from_dispersion(model: Model, values: dict[str, Any], start: float) -> Leng
             nodes = derivatives_in(rate)
             for node in nodes if nodes and massless else [*nodes, *map(sympy.Symbol, system.states)]:
                 factor = partial(rate, node).xreplace(dict.fromkeys(nodes, sympy.S.Zero))
-                sizes = np.nan_to_num(np.ravel(_estimate(factor, values)))
+                sizes = np.nan_to_num(np.ravel(_estimate(factor, values)), posinf=0, neginf=0)
                 body, *by = node.args or (node,)
+                if len(by) == 1 and _divides_by(factor, by[0]):
+                    continue  # The u'/r of a radial Laplacian carries nothing along.
                 typical = sizes[np.argmax(abs(sizes))] if by else np.median(sizes.real)
                 matrix[row, system.states.index(str(body))] += typical * (1j * k) ** len(by)
         return np.linalg.eigvals(matrix)
 
+    if np.iscomplexobj(shaped[0] if shaped else 0) or any(rate.has(sympy.I) for rate in system.rates):
+        # A pulse at rest goes nowhere, so its own dispersion sets the scale.
+        turning = abs(spectrum(wavenumber, massless=True)).max()
+        if turning and not np.iscomplexobj(shaped[0] if shaped else 0):
+            return 4 / turning, "several times the scale on which the initial field disperses"
     near, further = (max(spectrum(k), key=abs) for k in (wavenumber, 1.01 * wavenumber))
     if abs(near.imag) > abs(near.real) and (speed := abs(abs(further) - abs(near)) / (0.01 * wavenumber)):
         crossings = 2 if len(fields) > 1 else 0.5
@@ -190,10 +202,17 @@ def _from_dispersion(model: Model, values: dict[str, Any], start: float) -> Leng
     return min(count / abs(slowest), 10 * count / abs(near)), "a few times the field's slowest time scale"
 
 
+def _first_term(body: sympy.Expr, *limits: sympy.Expr) -> sympy.Expr:
+    """The slowest mode of a series."""
+    if len(limits) != 3 or not limits[1].is_Integer:
+        return body
+    return body.xreplace({limits[0]: limits[1] if body.has(2 * limits[0] + 1) else max(limits[1], sympy.S.One)})
+
+
 def _from_arguments(model: Model, axis: Axis, values: dict[str, Any]) -> Length:
     """From what the axis is multiplied by inside functions, or compared with."""
     texts = [law.rhs for law in model.laws] + [start.value for start in model.starts]
-    expressions = [written_out(model, from_text(text)) for text in texts]
+    expressions = [written_out(model, from_text(text)).replace(forms.total, _first_term) for text in texts]
     waves = _slopes(expressions, (sympy.sin, sympy.cos, sympy.sinc, sympy.besselj), axis.name, values)
     decays = _slopes(expressions, (sympy.exp, sympy.tanh, sympy.cosh, sympy.sech, sympy.erf), axis.name, values)
     if waves and not decays:

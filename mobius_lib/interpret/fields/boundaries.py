@@ -12,9 +12,10 @@ from ..candidates import Unusable
 from ..shapes import free_names, nodes
 from ..values import Value
 from .conditions import Condition, Side
-from .extents import RADII, Extent
 from .field_values import FieldValues
+from .limits import RADII, Extent
 from .problem import Problem
+from .profiles import at_edge
 from .words import cue
 
 SIDES: tuple[Side, Side] = ("start", "end")
@@ -61,17 +62,25 @@ def _order_along(builder: Builder, variable: str, axis: str) -> int:
     return max((list(map(str, node.args[1:])).count(axis) for node in found), default=0)
 
 
+def _is_centre(variable: str, axis: str, builder: Builder) -> bool:
+    """Whether the axis is a radius that starts at the centre of a disc or a ball, which is no wall."""
+    start = next(entry.start for entry in builder.model.axes if entry.name == axis)
+    slope = forms.diff(sympy.Symbol(variable), sympy.Symbol(axis))
+    laws = [plain.from_text(text) for law in builder.model.laws for text in (law.lhs, law.rhs)]
+    return axis in RADII and start in ("0", "0.0") and any(side.has(slope) for side in laws)
+
+
 def _default(
-    variable: str, axis: str, side: Side, extent: Extent | None, problem: Problem, builder: Builder
+    variable: str, axis: str, side: Side, extent: Extent | None, values: FieldValues
 ) -> tuple[Condition, str, float]:
     """A condition, the reason for it, and the confidence."""
+    problem, builder = values.problem, values.builder
     in_model = next(entry for entry in builder.model.axes if entry.name == axis)
     is_complex = any(entry.is_complex for entry in builder.model.variables)
     if extent and extent.has_walls and getattr(extent, side) is not None:
         return Condition(variable, "dirichlet", source=extent.source), "the potential is infinite there", 0.95
     if axis in RADII and side == "start" and in_model.start in ("0", "0.0"):
-        slope = forms.diff(sympy.Symbol(variable), sympy.Symbol(axis))
-        if any(plain.from_text(law.rhs).has(slope) for law in builder.model.laws):
+        if _is_centre(variable, axis, builder):
             return Condition(variable, "neumann", 1), "the field is regular at the centre", 0.9
         return Condition(variable, "dirichlet"), "a reduced radial function vanishes at the centre", 0.9
     if getattr(in_model, f"{side}_origin") == "default" and (side == "end" or in_model.start != "0"):
@@ -80,8 +89,18 @@ def _default(
         return Condition(variable, "dirichlet"), "the paper gives none, and a bound state vanishes far away", 0.75
     if problem.frame.time and cue(problem.reading, "spectral").search(problem.reading.prose.words):
         return Condition(variable, "periodic"), "the paper gives none, but its Fourier method implies this", 0.7
+    shape = at_edge(values.starts.get((variable, 0)), problem, builder, axis, side)
     if problem.frame.time and (is_complex or _order_along(builder, variable, axis) % 2):
+        if shape == "repeats":
+            return Condition(variable, "periodic"), "the paper gives none, and the initial field repeats", 0.6
         return Condition(variable, "open"), "the paper gives none, so waves are let out", 0.5
+    held = values.held_as_it_starts(variable)
+    on_edge = {sympy.Symbol(axis): plain.from_text(getattr(in_model, side))}
+    level = problem.number(builder.candidate, (held.value or sympy.S.Zero).xreplace(on_edge)) or 0.0
+    # Where the start has a level of its own at the edge, the boundary decides all that follows.
+    is_decisive = shape == "level" or (shape == "repeats" and abs(level) > 1e-9)
+    if problem.frame.time and not (is_decisive and len(problem.frame.variables) == 1):
+        return held, "the paper gives none, so the edge keeps its initial value", 0.4
     return Condition(variable, "dirichlet", value=None), "the paper gives none", 0.4
 
 
@@ -144,6 +163,8 @@ def choose_boundaries(
             own = [c for c in ranked if c.variable in (None, variable)]
             if extent and extent.has_walls and getattr(extent, side) is not None:
                 own = [c for c in own if c.given]
+            if side == "start" and _is_centre(variable, axis, builder):
+                own = [c for c in own if c.point is not None]
             chosen[variable, side] = [c for c in own if _holds_on(c, side, axis, extent, problem, builder)]
         firsts = [chosen[variable, side][0] for side in SIDES if chosen[variable, side]]
         if firsts and min(firsts, key=lambda c: problem.cost(c, near)).kind != "periodic":
@@ -180,10 +201,7 @@ def add_boundaries(
                     ("a first-order equation needs only one", 0.8, []),
                 )
             elif order > 1 or not (others_have or (order == 0 and len(problem.frame.variables) > 1)):
-                condition, reason, confidence = _default(variable, axis, side, extent, problem, builder)
-                if condition.value is None and problem.frame.time:
-                    condition = values.held_as_it_starts(variable)
-                    reason = "the paper gives none, so the edge keeps its initial value"
+                condition, reason, confidence = _default(variable, axis, side, extent, values)
                 _add(condition, variable, axis, side, values, (reason, confidence, []))
             continue
         best = found[0]

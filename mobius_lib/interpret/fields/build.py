@@ -66,7 +66,7 @@ def _doubt(problem: Problem, builder: Builder) -> None:
     parameters = builder.candidate.needs.parameters
     for law in problem.laws:
         if law.assumed:
-            reason = "the equation has a nabla, and this fits the paper's words and symbols"
+            reason = "the equation holds in any dimension, and this fits the conditions, words and symbols"
             builder.log(SYMBOLS, "model", law.assumed, reason, 0.75, source=law.fact.source)
     if "hbar" in parameters and _is_dimensionless(problem, parameters):
         builder.need("hbar")

@@ -93,8 +93,8 @@ def _sample(node: sympy.Expr, frame: Frame, other_side: sympy.Expr) -> _Sample |
             count += 1
             if isinstance(argument, sympy.Eq) and str(argument.lhs) in frame.axes:
                 places.append((str(argument.lhs), argument.rhs))
-            elif str(argument) in frame.axes:
-                named.add(str(argument))
+            elif (name := str(argument.lhs if argument.is_Relational else argument)) in frame.axes:
+                named.add(name)
             else:
                 places.append((None, argument))
         by += node.args[1:] if node.func == forms.diff else ()
@@ -198,12 +198,12 @@ def _classified(
     return replace(condition, kind="robin", weight=weights[()] / weights[top]) if is_mixed else None
 
 
-def _holds_field(side: sympy.Expr, frame: Frame) -> bool:
+def holds_field(side: sympy.Expr, frame: Frame) -> bool:
     return bool(set(free_names(with_subscripts(side, frame.variables, frame.axes))) & set(frame.variables))
 
 
 def from_fact(fact: Fact, reading: Reading, frame: Frame) -> Condition | None:
-    if fact.relation not in ("=", "->") or not _holds_field(fact.lhs, frame):
+    if fact.relation not in ("=", "->") or not holds_field(fact.lhs, frame):
         return None
     if has_head(fact.rhs, forms.integral, forms.index, forms.vec):
         return None
@@ -212,7 +212,7 @@ def from_fact(fact: Fact, reading: Reading, frame: Frame) -> Condition | None:
         return None
     # In u(0) = u(L) = 0 the ends are equal, but not periodic.
     last = fact.statement.sides[-1]
-    if len(fact.statement.sides) > 2 and _holds_field(fact.rhs, frame) and not _holds_field(last, frame):
+    if len(fact.statement.sides) > 2 and holds_field(fact.rhs, frame) and not holds_field(last, frame):
         return None
     return replace(condition, position=fact.position, source=fact.source, fact=fact, unit=unit_of(fact, reading))
 

@@ -19,6 +19,13 @@ def _capital_t(problem: Problem, builder: Builder) -> Stated | None:
     return builder.from_user("T", rivals=ends) or builder.from_paper("t_end", ends, CONDITIONS, 0.15)
 
 
+def _length_of_fibre(builder: Builder, axis: str) -> Stated | None:
+    if "L" in builder.candidate.needs.parameters or not builder.reading.prose.mentions.get("L"):
+        return None
+    lengths = builder.reading.values.of("L")
+    return builder.from_user("L", rivals=lengths) or builder.from_paper(f"{axis}_end", lengths, CONDITIONS, 0.2)
+
+
 def _last_shown(builder: Builder, time: str) -> Stated | None:
     shown = [value for value in builder.reading.values.of(time) if value.claim.relation == "=" and value.si > 0]
     return builder.from_paper(f"{time}_end", sorted(shown, key=lambda value: -value.si)[:1], CONDITIONS, 0.25)
@@ -39,5 +46,6 @@ def add_time(problem: Problem, builder: Builder) -> None:
         # Where t is the axis across a pulse, t_end is no name for the end of the fibre.
         start, end = stated_limits(builder, time, is_time="t" not in problem.frame.space)
         end = end or (_capital_t(problem, builder) if time == "t" else None)
+        end = end or (_length_of_fibre(builder, time) if time == "z" else None)
         end = end or _last_shown(builder, time) or _counted(builder, time)
         builder.add_axis(time, "time", start or Stated("0", "default"), end)

@@ -1,5 +1,6 @@
 """Writes the values that conditions give a field, and chooses where each field starts."""
 
+import re
 from dataclasses import dataclass, field
 
 import sympy
@@ -9,13 +10,26 @@ from ...artifacts.model import Definition, Start
 from ...errors import UsageError
 from ...maths import forms, plain
 from ..builder import CONDITIONS, Builder
-from ..shapes import free_names, is_linear, rename
+from ..shapes import is_linear, rename
 from .conditions import ZERO, Condition
 from .problem import FORMULA_AT_START, Problem
+from .respelling import NORMALISER
 from .words import occurrences
 
 ICE_POINT = sympy.Float(273.15)
-_AMPLITUDES = ("A", "C", "N", "N_cal", "A_0", "C_0", "B")
+_AMPLITUDES = ("A", "C", "N", "N_cal", "A_0", "C_0", "N_0", "B", NORMALISER)
+
+
+def _gaussian_norm(shape: sympy.Expr, axis: sympy.Symbol) -> sympy.Expr | None:
+    """The integral of its squared modulus, where it is a Gaussian of height 1."""
+    factors = sympy.Mul.make_args(shape)
+    if any(factor.func != sympy.exp for factor in factors):
+        return None
+    exponent = sympy.expand(sum(factor.args[0] for factor in factors)).xreplace({sympy.I: ZERO})
+    curvature = exponent.diff(axis, 2)
+    if curvature == 0 or curvature.has(axis) or sympy.expand(exponent.diff(axis) ** 2 - 2 * curvature * exponent) != 0:
+        return None
+    return sympy.sqrt(-sympy.pi / curvature)
 
 
 @dataclass
@@ -144,7 +158,7 @@ class FieldValues:
         return {"value": text, "origin": "paper", "source": condition.source}
 
     def _normalise(self, condition: Condition) -> None:
-        """Work out the constant in front of a Gaussian packet, where the paper leaves it to normalisation."""
+        """Work out the constant in front of a packet, where the paper leaves it to normalisation."""
         builder, problem = self.builder, self.problem
         missing = sorted(problem.scope.survey([condition.value or ZERO]).missing & set(_AMPLITUDES))
         # In a linear equation for a complex amplitude, nothing else could fix the constant.
@@ -156,19 +170,14 @@ class FieldValues:
         if len(missing) != 1 or len(problem.frame.space) != 1 or not (is_said or is_quantum):
             return
         name, axis = missing[0], sympy.Symbol(problem.frame.space[0])
-        shape = builder.resolve.expand(builder.resolve(condition.value), static_too=True) / sympy.Symbol(name)
-        factors = sympy.Mul.make_args(shape)
-        if name in free_names(shape) or any(factor.func != sympy.exp for factor in factors):
+        whole = builder.resolve.expand(builder.resolve(condition.value), static_too=True)
+        shape, factor = rename(whole, {problem.frame.time or "": ZERO}).as_independent(sympy.Symbol(name), as_Add=False)
+        base, power = factor.as_base_exp()
+        if base != sympy.Symbol(name) or not power.is_number:
             return
-        exponent = sympy.expand(sum(factor.args[0] for factor in factors)).xreplace({sympy.I: ZERO})
-        curvature = exponent.diff(axis, 2)
-        if (
-            curvature == 0
-            or curvature.has(axis)
-            or sympy.expand(exponent.diff(axis) ** 2 - 2 * curvature * exponent) != 0
-        ):
-            return
-        constant = (-curvature / sympy.pi) ** sympy.Rational(1, 4)
+        limits = (plain.from_text(text) for text in (builder.model.axes[1].start, builder.model.axes[1].end))
+        total = _gaussian_norm(shape, axis) or forms.integral(sympy.Abs(shape, evaluate=False) ** 2, axis, *limits)
+        constant = total ** (-1 / (2 * power))
         latex = problem.reading.latex(name)
         builder.model.definitions.append(Definition(name=name, latex=latex, expression=builder.text(constant, True)))
         builder.log(
@@ -195,7 +204,8 @@ class FieldValues:
         has_levels = builder.model.variables[0].unit or any(
             c.value not in (None, ZERO) and c.fact for c in self.problem.edges
         )
-        if has_levels or occurrences(reading, "initial") or len(builder.model.variables) > 1:
+        is_printed = re.search(r"\(\s*[xr]\s*,\s*(?:y\s*,\s*)?(?:t\s*=\s*)?0\s*(?:\\right)?\)", reading.prose.text)
+        if has_levels or is_printed or occurrences(reading, "initial") or len(builder.model.variables) > 1:
             builder.need(key)
             return {"value": "0", "origin": "default"}
         bump = sympy.Integer(1)

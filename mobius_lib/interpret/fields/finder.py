@@ -15,9 +15,10 @@ from ..reading import Reading
 from ..scope import NEAR, Scope
 from ..shapes import free_names, is_linear, nodes, rename
 from .actions import find_quantum_conditions
+from .axes import SPACES, TIMES
 from .build import build_field
 from .conditions import ZERO, Condition, Frame
-from .laws import SPACES, TIMES, FieldLaw, find_laws
+from .laws import FieldLaw, find_laws
 from .problem import Problem, find_conditions
 from .words import cue, occurrences
 
@@ -49,7 +50,22 @@ class _Finder:
             self._conditions[frame] = find_conditions(self.reading, frame)
         bound = {*frame.variables, *frame.axes, *filter(None, [eigenvalue])}
         scope = Scope(self.reading, [law.fact for law in laws], bound, aliases or {})
+        if potential := self._potential(scope, frame):
+            scope = Scope(self.reading, scope.core, bound, scope.aliases | potential)
         return Problem(scope, frame, laws, self._conditions[frame], eigenvalue)
+
+    def _potential(self, scope: Scope, frame: Frame) -> dict[str, sympy.Expr]:
+        """The V of the equation, where the paper defines it only as V_well or U: the chosen one, or the only one."""
+        missing = scope.survey(fact.lhs - fact.rhs for fact in scope.core).missing & {"V", "U"}
+        rules = [
+            rule
+            for name, rules in self.reading.definitions.rules.items()
+            if missing and re.fullmatch(r"[VU](?:_(?!eff|[ijn]$)[a-zA-Z]\w*)?", name) and name not in scope.bound
+            for rule in rules
+            if rule.cost < 1 and rule.fact and rule.formals and set(map(str, rule.formals)) == set(frame.space)
+        ]
+        names = {rule.name for rule in rules if rule.fact and self.reading.may_lead(rule.fact)} - missing
+        return {min(missing): sympy.Symbol(names.pop())} if len(names) == 1 else {}
 
     def system(self, seed: FieldLaw) -> list[FieldLaw]:
         """The seed, with the law of each other field that it needs."""
@@ -113,6 +129,13 @@ class _Finder:
         is_initial_value = bool(slopes - {None}) and law.orders[name][law.space[0]] == 2
         return _candidate("bvp", problem) if (len(points) > 1 or is_worded) and not is_initial_value else None
 
+    def _has_modes(self, law: FieldLaw, frame: Frame, name: str) -> bool:
+        """Whether the one constant with no value is an eigenvalue: so called, or all that could give a solution."""
+        edges = [c for c in self.problem([law], frame).edges if c.point is not None and c.doubt < 3]
+        is_homogeneous = len({c.point for c in edges}) > 1 and all(c.value == 0 for c in edges)
+        called = self.reading.prose.descriptions(name, law.fact.position)[:3]
+        return is_homogeneous or any(cue(self.reading, "bound_states").search(phrase) for phrase in called)
+
     def eigen(self, law: FieldLaw, frame: Frame) -> Candidate | None:
         reading, unknown = self.reading, sympy.Symbol(law.subject)
         residual = law.fact.lhs - law.fact.rhs
@@ -139,9 +162,13 @@ class _Finder:
             if rank < _SURE_EIGENVALUES or not reading.values.of(name)
         ]
         bound_states = len(occurrences(reading, "bound_states"))
-        if not found or (min(found)[0] and not bound_states):
+        unknown_names = sorted(scope.survey([residual]).missing - called)
+        if found and (bound_states or not min(found)[0]):
+            name = min(found)[-1]
+        elif len(unknown_names) == 1 and self._has_modes(law, frame, unknown_names[0]):
+            name, bound_states = unknown_names[0], max(bound_states, 1)
+        else:
             return None
-        name = min(found)[-1]
         # E_n and psi_n are E and psi, along the axis n.
         short = {
             old: new
@@ -200,6 +227,9 @@ def _candidate(family: Family, problem: Problem) -> Candidate:
         merits["it differentiates by something that is seldom an axis"] = -3.0
     if any(law.assumed for law in problem.laws):
         merits["it is stated for any number of dimensions"] = -0.5
+    posed = [g for g in problem.reading.given.values() if g.name in frame.variables and g.arguments]
+    if any(len(given.arguments) != len(frame.axes) for given in posed):
+        merits["the user's conditions have other axes"] = -4.0
     if len(frame.space) > 2:
         candidate.unsupported = "it has three dimensions of space, and the solvers take one or two"
     return candidate
@@ -228,7 +258,8 @@ def find(reading: Reading) -> Iterator[Candidate]:
             )
             if candidate and identity not in seen:
                 is_timed = any(other.time and other.space and other.subject != law.subject for other in finder.laws)
-                if is_timed and not law.time and "hbar" not in free_names(law.sides):
+                is_aside = is_timed and not law.time and not reading.is_chosen(law.fact)
+                if is_aside and "hbar" not in free_names(law.sides):
                     candidate.merits["it may only separate the variables of another equation"] = -2.5
                 seen.add(identity)
                 yield candidate

@@ -10,19 +10,15 @@ from ...maths import forms
 from ...maths.latex.context import axis_letters
 from ..facts import Fact
 from ..reading import Reading
-from ..scope import NEAR
 from ..shapes import free_names, has_head, nodes
-from .words import cue, occurrences
+from .axes import NABLAS, SPACES, TIMES, asked_axes, posed_space, signature, space_for_nabla, without_nablas
+from .operators import OPERAND, Operators, body_of
+from .words import cue
 
-TIMES = ("t", "tau", "t_prime", "t_bar", "t_tilde", "t_star", "t_hat", "T")
-SPACES = ("x", "y", "z", "r", "rho", "xi", "zeta", "eta", "s", "X", "Y", "Z", "x_bar", "x_tilde", "x_hat", "x_prime")
-OPERAND = sympy.Symbol("_operand")
-_NABLAS = (forms.laplacian, forms.div, forms.grad)
 _FOREIGN = (
     forms.index, forms.curl, forms.cross, forms.vec, forms.unit_vec, forms.matrix, forms.group, forms.mean, forms.bra,
-    forms.braket, forms.dot, *_NABLAS,
+    forms.braket, forms.dot, *NABLAS,
 )  # fmt: skip
-_HAMILTONIANS = ("H", "H_hat", "H_cal")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,110 +58,6 @@ def with_subscripts(expression: sympy.Basic, variables: Iterable[str], axes: Ite
     return expression.xreplace(changes)
 
 
-def _operator(name: str, reading: Reading, near: float, used: list[Fact], depth: int = 0) -> sympy.Expr | None:
-    """What a name such as H does to `_operand`."""
-    stated = [fact for fact in reading.printed if fact.relation == "=" and _body(fact.lhs) == sympy.Symbol(name)]
-    for fact in sorted(stated, key=lambda fact: abs(fact.position - near)):
-        terms = []
-        for term in sympy.Add.make_args(fact.rhs):
-            momentum = next((s for s in map(sympy.Symbol, ("p", "p_hat", "p_x", "p_hat_x")) if term.has(s**2)), None)
-            if momentum and name in (*_HAMILTONIANS, "T_hat", "K_hat") and "hbar" in reading.names:
-                term = term.xreplace({momentum**2: -(sympy.Symbol("hbar") ** 2) * forms.laplacian(OPERAND)})
-            elif term.is_Symbol and depth < 2 and term.name.endswith("_hat"):
-                term = _operator(term.name, reading, near, used, depth + 1) or term
-            terms.append(term)
-        if any(term.has(OPERAND) for term in terms):
-            whole = sympy.Add(*(term if term.has(OPERAND) else term * OPERAND for term in terms))
-            unhatted = {sympy.Symbol(f"{plain}_hat"): sympy.Symbol(plain) for plain in ("x", "V", "U")}
-            used.append(fact)
-            return whole.xreplace(unhatted)
-    return None
-
-
-def _with_operators(sides: sympy.Tuple, reading: Reading, near: float, used: list[Fact]) -> sympy.Tuple:
-    sides = sides.replace(forms.ket, lambda state: state)
-    for name in free_names(sides):
-        if name in _HAMILTONIANS or name.endswith(("_hat", "_cal")) or name in ("L", "A", "D"):
-            if (operator := _operator(name, reading, near, used)) is None:
-                continue
-            symbol, changes = sympy.Symbol(name), {}
-            for product in sides.atoms(sympy.Mul):
-                states = [f for f in product.args if f != symbol and (f.is_Symbol or f.func == forms.call)]
-                states = [state for state in states if str(state) != "hbar"]
-                if symbol in product.args and len(states) == 1:
-                    changes[product] = product / symbol / states[0] * operator.xreplace({OPERAND: states[0]})
-            sides = sides.xreplace(changes)
-    return sides
-
-
-def _body(node: sympy.Expr) -> sympy.Expr:
-    return node.args[0] if node.func == forms.call else node
-
-
-def signature(names: Iterable[str], reading: Reading, near: float) -> tuple[str, ...]:
-    """The axes with which the paper writes a field, as in u(x, y, t): nearby, or else anywhere."""
-    names = set(names)
-    spelt = [
-        (-len(node.args), abs(fact.position - near), tuple(map(str, node.args[1:])))
-        for fact in reading.printed
-        if abs(fact.position - near) < NEAR / 4
-        for node in nodes(sympy.Tuple(fact.lhs, fact.rhs), forms.call)
-        if str(node.args[0]) in names and all(str(a) in (*SPACES, "t") for a in node.args[1:])
-        if not has_head(node, forms.vec)
-    ]
-    anywhere = {axis for name in names for axis in reading.sheet.context.arguments_of(name)}
-    axes = set(min(spelt)[2]) if spelt else anywhere
-    # In u(r, t), r is often the position vector.
-    return tuple(sorted(axes & set(SPACES) - ({"r"} if "x" in axes else set())))
-
-
-def _space_for_nabla(sides: sympy.Tuple, reading: Reading, near: float) -> tuple[tuple[str, ...], str]:
-    """The axes along which a nabla differentiates, and what was assumed to find them."""
-    inner = {name for head in _NABLAS for node in nodes(sides, head) for name in free_names(node)}
-    if axes := tuple(axis for axis in signature(inner, reading, near) if axis != "t"):
-        return axes, "the field is spherically symmetric" if axes == ("r",) else ""
-    present = set(free_names(sides))
-    if "r" in present and not has_head(sides, forms.vec) and not present & {"x", "y"}:
-        return ("r",), "the field is spherically symmetric"
-    one, two = (len(occurrences(reading, name)) for name in ("one_dimension", "two_dimensions"))
-    if "y" in present or two > one or (not one and {"x", "y"} <= reading.names):
-        return ("x", "y"), "space has two dimensions"
-    return (("x",), "space has one dimension") if one or "x" in reading.names else ((), "")
-
-
-def _without_nablas(sides: sympy.Tuple, space: tuple[str, ...], is_flat: bool) -> sympy.Tuple:
-    axes = list(map(sympy.Symbol, space))
-    # Along a radius, a divergence is weighted by the size of a shell.
-    weight = axes[0] ** (1 if is_flat or len(space) > 1 else 2) if space[0] in ("r", "rho") else sympy.Integer(1)
-
-    def component(vector: sympy.Expr, axis: sympy.Symbol) -> sympy.Expr:
-        return vector.replace(
-            lambda n: n.func == forms.grad and len(n.args) == 1, lambda n: forms.derivative(n.args[0], axis)
-        )
-
-    def divergence(vector: sympy.Expr) -> sympy.Expr:
-        if not has_head(vector, forms.grad):
-            return forms.div(vector)
-        first = forms.derivative(weight * component(vector, axes[0]), axes[0]) / weight
-        return first + sum(forms.derivative(component(vector, axis), axis) for axis in axes[1:])
-
-    def product(left: sympy.Expr, right: sympy.Expr) -> sympy.Expr:
-        if not (has_head(left, forms.grad) and has_head(right, forms.grad)):
-            return forms.dot(left, right)
-        return sum(component(left, axis) * component(right, axis) for axis in axes)
-
-    sides = sides.replace(lambda n: n.func == forms.laplacian, lambda n: divergence(forms.grad(n.args[0])))
-    sides = sides.replace(
-        lambda n: n.func == sympy.Abs and n.args[0].func == forms.grad, lambda n: sympy.sqrt(product(*n.args * 2))
-    )
-    sides = sides.replace(forms.dot, product).replace(forms.div, divergence)
-    places = {forms.vec(sympy.Symbol(name)) for name in "rx"}
-    return sides.replace(
-        lambda n: n.func == forms.call and bool(places & set(n.args[1:])),
-        lambda n: forms.call(n.args[0], *(part for a in n.args[1:] for part in (axes if a in places else [a]))),
-    )
-
-
 def _count(node: sympy.Basic, above: Counter[str], orders: dict[str, dict[str, int]], fields: set[str]) -> None:
     if node.func == forms.diff:
         _count(node.args[0], above + Counter(map(str, node.args[1:])), orders, fields)
@@ -178,7 +70,7 @@ def _count(node: sympy.Basic, above: Counter[str], orders: dict[str, dict[str, i
 
 
 def _differentiated(sides: sympy.Basic) -> set[str]:
-    return {str(body) for node in nodes(sides, forms.diff) if (body := _body(node.args[0])).is_Symbol}
+    return {str(body) for node in nodes(sides, forms.diff) if (body := body_of(node.args[0])).is_Symbol}
 
 
 def _time_axis(orders: dict[str, dict[str, int]], is_complex: bool) -> str | None:
@@ -192,27 +84,54 @@ def _time_axis(orders: dict[str, dict[str, int]], is_complex: bool) -> str | Non
     return next((axis for axis in TIMES if axis in highest), None)
 
 
+def _with_dotted_names(sides: sympy.Tuple) -> sympy.Tuple:
+    """Where rates are spelt out as d/dt, the dotted q of a heat source is a name."""
+    derivatives = nodes(sides, forms.diff)
+    if not any(sympy.Symbol("t") in node.args[1:] for node in derivatives):
+        return sides
+    spelt = {body_of(node.args[0]) for node in derivatives if not {forms.DOT, forms.PRIME} & set(node.args[1:])}
+    names = {}
+    for node in derivatives:
+        base, _, subscript = str(node.args[0]).partition("_")
+        if base in ("q", "Q", "e", "E", "g") and node.args[0] not in spelt and node.args[1:] == (forms.DOT,):
+            names[node] = sympy.Symbol("_".join(filter(None, [base, "dot", subscript])))
+    return sides.xreplace(names)
+
+
+def _as_one_component(sides: sympy.Tuple, reading: Reading, fact: Fact) -> sympy.Tuple:
+    """Each component of a vector obeys its wave equation alone, so the user may pose it for one."""
+    vectors = {node for node in nodes(sides, forms.vec) if str(node.args[0]) not in ("r", "x")}
+    if len(vectors) != 1 or has_head(sides, forms.div, forms.grad, forms.dot) or not has_head(sides, forms.laplacian):
+        return sides
+    (vector,) = vectors
+    is_posed = any(given.arguments and given.name == str(vector.args[0]) for given in reading.given.values())
+    return sides.xreplace({vector: vector.args[0]}) if is_posed and reading.may_lead(fact) else sides
+
+
 def _law(fact: Fact, reading: Reading, everywhere: set[str]) -> FieldLaw | None:
-    operators: list[Fact] = []
+    operators = Operators(reading, fact)
     if any(has_head(side, forms.index, forms.matrix, forms.mean, forms.curl) for side in (fact.lhs, fact.rhs)):
         return None
-    sides, assumed = _with_operators(sympy.Tuple(fact.lhs, fact.rhs), reading, fact.position, operators), ""
-    if not has_head(sides, forms.diff, *_NABLAS) or sides.has(OPERAND):
+    sides, assumed = _with_dotted_names(_as_one_component(operators.written_out(), reading, fact)), ""
+    if not has_head(sides, forms.diff, *NABLAS) or sides.has(OPERAND):
         return None
-    if has_head(sides, *_NABLAS):
-        fields = {name for head in _NABLAS for node in nodes(sides, head) for name in free_names(node)}
-        space, assumed = _space_for_nabla(sides, reading, fact.position)
+    if has_head(sides, *NABLAS):
+        fields = {name for head in NABLAS for node in nodes(sides, head) for name in free_names(node)}
+        space, assumed = space_for_nabla(sides, reading, fact.position)
         if not space:
             return None
         is_flat = cue(reading, "two_dimensions").search(reading.prose.around(fact.position)) is not None
-        sides = _without_nablas(with_subscripts(sides, fields, ("t", "z")), space, is_flat)
+        sides = without_nablas(with_subscripts(sides, fields, ("t", "z")), space, is_flat)
     fields = _differentiated(sides) or (everywhere & set(free_names(sides)))
     if has_head(sides, *_FOREIGN) or not fields:
         return None
     marks = {str(mark) for node in nodes(sides, forms.diff) for mark in node.args[1:]}
     if forms.PRIME.name in marks:
-        along = [axis for axis in (*signature(fields, reading, fact.position), *free_names(sides)) if axis in SPACES]
         has_time = forms.DOT.name in marks or "t" in marks
+        # Beside a rate, a rho is a density.
+        printed = [name for name in free_names(sides) if not reading.given_for(name) and not (has_time and name != "x")]
+        known = (*signature(fields, reading, fact.position), *asked_axes(reading), *printed)
+        along = [axis for axis in known if axis in SPACES]
         along = [axis for axis in along if axis not in fields] or (
             ["x"] if has_time or "t" not in reading.names else ["t"]
         )
@@ -220,7 +139,7 @@ def _law(fact: Fact, reading: Reading, everywhere: set[str]) -> FieldLaw | None:
     sides = with_subscripts(sides.xreplace({forms.DOT: sympy.Symbol("t")}), fields, {"t", *marks})
     # In dV/dphi, the field is no axis.
     axes = {str(mark) for node in nodes(sides, forms.diff) for mark in node.args[1:]} - fields
-    fields -= {str(_body(n.args[0])) for n in nodes(sides, forms.diff) if not set(map(str, n.args[1:])) <= axes}
+    fields -= {str(body_of(n.args[0])) for n in nodes(sides, forms.diff) if not set(map(str, n.args[1:])) <= axes}
     taken = [node for node in nodes(sides, forms.call) if _differentiated(node.args[0]) or str(node.args[0]) in fields]
     at_large = [node for node in taken if all(str(a) in (*axes, *SPACES, "t") for a in node.args[1:])]
     if any(str(node.args[0]) in fields or node.args[0].func == forms.diff for node in set(taken) - set(at_large)):
@@ -239,7 +158,15 @@ def _law(fact: Fact, reading: Reading, everywhere: set[str]) -> FieldLaw | None:
     is_mixed = any(len(set(node.args[1:])) > 1 for node in nodes(sides, forms.diff))
     if (time in TIMES and set(space) & set(TIMES)) or (is_mixed and len(fact.statement.sides) > 2):
         return None  # A change of variable, or a step of a derivation.
-    return FieldLaw(replace(fact, lhs=sides[0], rhs=sides[1]), orders, time, space, assumed, tuple(operators))
+    posed = posed_space(reading, orders, time)
+    if time and posed and set(posed) < set(space) and reading.is_chosen(fact):
+        flat = sorted(set(space) - set(posed))
+        across = [node for node in nodes(sides, forms.diff) if set(map(str, node.args[1:])) & set(flat)]
+        sides, space = sides.xreplace(dict.fromkeys(across, sympy.S.Zero)), posed
+        orders = {name: {axis: n for axis, n in along.items() if axis not in flat} for name, along in orders.items()}
+        orders = {name: along for name, along in orders.items() if along}
+        assumed = f"the field doesn't vary along {' or '.join(flat)}"
+    return FieldLaw(replace(fact, lhs=sides[0], rhs=sides[1]), orders, time, space, assumed, tuple(operators.used))
 
 
 def find_laws(reading: Reading) -> list[FieldLaw]:

@@ -1,6 +1,7 @@
 """A candidate's laws, with all the conditions that the paper and the user offer for them."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,6 +16,7 @@ from ..scope import NEAR, Scope
 from ..shapes import free_names, has_head, rename
 from .conditions import ZERO, Condition, Frame, from_fact, from_user
 from .laws import FieldLaw
+from .respelling import BOUNDARY, on_the_grid, respelt
 from .worded import find_uniform_starts, find_worded
 from .words import cue
 
@@ -25,10 +27,13 @@ FORMULA_AT_START = 4.0
 def find_conditions(reading: Reading, frame: Frame) -> list[Condition]:
     placed = list(from_user(reading, frame))
     unplaced: list[Condition] = []
-    for fact in (signed for printed in reading.printed for signed in _either_sign(printed)):
+    for fact in respelt(reading, frame):
         if not any(name.startswith(frame.variables) for name in free_names(fact.lhs)):
             continue
-        if condition := from_fact(fact, reading, frame):
+        if fact.lhs.has(BOUNDARY):
+            bare = fact.lhs.replace(lambda n: n.func == forms.call and n.args[-1] == BOUNDARY, lambda n: n.args[0])
+            placed += filter(None, [from_fact(replace(fact, lhs=bare), reading, frame)])
+        elif condition := from_fact(fact, reading, frame):
             (placed if condition.point is not None else unplaced).append(condition)
         elif frame.time and fact.relation == "=":
             placed += _named_start(fact, reading, frame)
@@ -36,15 +41,7 @@ def find_conditions(reading: Reading, frame: Frame) -> list[Condition]:
     if frame.time:
         worded += find_uniform_starts(reading, frame)
         worded += [start for profile in unplaced for start in _profile_at_start(profile, reading, frame)]
-    return placed + worded
-
-
-def _either_sign(fact: Fact) -> list[Fact]:
-    """u(+-L) = 0 is two conditions."""
-    if "_pm" not in free_names(fact.lhs):
-        return [fact]
-    signs = [{"_pm": sympy.Integer(sign)} for sign in (-1, 1)]
-    return [replace(fact, lhs=rename(fact.lhs, sign), rhs=rename(fact.rhs, sign)) for sign in signs]
+    return [*placed, *worded, *on_the_grid(reading, frame)]
 
 
 def _named_start(fact: Fact, reading: Reading, frame: Frame) -> list[Condition]:
@@ -98,7 +95,33 @@ class Problem:
     @cached_property
     def starts(self) -> list[Condition]:
         at_start = [c for c in self.conditions if c.axis and c.axis == self.frame.time]
-        return [c for c in at_start if c.given or c.point == 0 or str(c.point) == f"{c.axis}_0"]
+        found = [c for c in at_start if c.given or c.point == 0 or str(c.point) == f"{c.axis}_0"]
+        is_known = any(not c.order and c.doubt < FORMULA_AT_START - 1 and not self._is_generic(c) for c in found)
+        return found if is_known or not self.frame.time else [*found, *self._under_other_names(found)]
+
+    def _is_generic(self, start: Condition) -> bool:
+        value = start.value
+        return value is None or (value.func == forms.call and str(value.args[0]) in self.scope.survey([value]).missing)
+
+    def _under_other_names(self, found: list[Condition]) -> Iterator[Condition]:
+        """A profile such as g(x) that nothing else uses, where it is called initial or the user chose it."""
+        reading, frame = self.reading, self.frame
+        others = [c.value for c in (*found, *self.edges) if c.value is not None]
+        used = self.scope.survey([*(side for law in self.laws for side in law.sides), *others])
+        taken = {rule.name for rule in used.rules} | self.scope.bound
+        for fact in reading.printed if len(frame.variables) == 1 else ():
+            head, *arguments = fact.lhs.args if fact.lhs.func == forms.call else (fact.lhs,)
+            varies = set(free_names(fact.rhs)) & set(frame.axes)
+            if fact.relation != "=" or not head.is_Symbol or head.name in taken or varies != set(frame.space):
+                continue
+            lead_in = reading.prose.lead_in(fact.position, 110)
+            is_said = cue(reading, "initial").search(lead_in) and not cue(reading, "rate").search(lead_in)
+            is_profile = set(map(str, arguments)) - {"0"} == set(frame.space) and not has_head(fact.rhs, forms.diff)
+            if is_profile and (is_said or reading.is_chosen(fact)) and head.name[0] not in "VU":
+                yield Condition(
+                    frame.variables[0], "dirichlet", value=fact.rhs, axis=frame.time, point=ZERO, doubt=2.5,
+                    position=fact.position, source=fact.source, fact=fact,
+                )  # fmt: skip
 
     @cached_property
     def edges(self) -> list[Condition]:

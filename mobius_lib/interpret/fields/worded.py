@@ -148,9 +148,15 @@ def _sentence(
         clause.places = [place for place in clause.places if place.axis != frame.time or place.point == 0]
         if _WHOLE_BOUNDARY.search(prose.text, clause.start, clause.end):
             clause.places.append(_Place())
-        clause.places = clause.places or _named_sides(words, reading, frame)
         clause.conditions = [condition for condition in unplaced if clause.start <= condition.position < clause.end]
+        named = _named_sides(words, reading, frame)
+        # In "at t = 0 the top is raised to ...", the place is the top.
+        is_only_timed = all(place.axis == frame.time for place in clause.places)
+        clause.places = named if named and is_only_timed else clause.places
         said = next((name for name in _KINDS if cue(reading, name).search(words)), None)
+        if len(frame.space) == 1 and cue(reading, "lateral").search(words) and not clause.conditions:
+            clause.places = []  # What holds along a rod's sides is no condition at its ends.
+            continue
         # "... and the right end at 0 C" borrows its verb.
         borrows = (
             kind_name in ("held", "fixed") and clause.places and stated_value(clause.start, clause.end, reading, frame)
@@ -178,7 +184,7 @@ def _sentence(
             own = [
                 p
                 for c in (condition.fact.conditions if condition.fact else ())
-                if c.relations == ("=",)
+                if c.relations == ("=",) or (c.relations == ("in",) and "\\{" in c.latex)
                 for p in _points(c.sides[0], c.sides[1], frame)
             ]
             for place in own or clause.places:

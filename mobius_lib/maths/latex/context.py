@@ -14,7 +14,8 @@ from .tokens import LatexError, Token, split
 TIMES = frozenset(["t", "tau"])
 DUMMY_INDICES = frozenset("ijknm")
 _ENDS_SIDE = frozenset([*words.RELATIONS, ",", ".", ";", "&", "\\\\", "\\quad", "\\implies", ":"])
-_AXIS_LETTERS = re.compile(r"(?:t|x|y|z|r|tau|xi)+")
+_AXIS_LETTERS = re.compile(r"(?:tau|xi|zeta|[txyzrTXYZ])+")
+_FIELD_LETTERS = ("u", "U", "w", "q", "psi", "phi", "rho", "h", "eta")
 _PHASE = frozenset(["\\omega", "\\Omega", "\\pi", "k", "\\theta", "\\phi", "\\varphi", "\\hbar"])
 
 
@@ -67,7 +68,9 @@ def lone_spelling(tokens: list[Token]) -> Spelling | None:
 
 
 def axis_letters(subscript: str | None) -> list[str]:
-    return re.findall("tau|xi|.", subscript) if subscript and _AXIS_LETTERS.fullmatch(subscript) else []
+    if subscript and re.fullmatch("[2-5]x", subscript):
+        return ["x"] * int(subscript[0])
+    return re.findall("tau|xi|zeta|.", subscript) if subscript and _AXIS_LETTERS.fullmatch(subscript) else []
 
 
 class _Survey:
@@ -84,11 +87,13 @@ class _Survey:
         for base in {base for base, _ in subscripted}:
             orders = [axis_letters(script) for other, script in subscripted if other == base]
             axes = {axis for order in orders for axis in order}
-            doubled = any(len(order) > 1 for order in orders)
-            evolves = ["t"] in orders and ["x"] in orders and base in ("u", "w", "q", "psi", "phi", "rho", "h", "eta")
+            doubled = any(len(order) > 1 and len(set(order)) < 3 for order in orders)
+            evolves = ["t"] in orders and ["x"] in orders and base in _FIELD_LETTERS
             is_tensor = base in ("sigma", "I", "epsilon", "tau", "T", "e", "g", "R") and not axes & TIMES
             # Where there is an x_{t+1}, the t counts steps.
-            if len(axes) > 1 and (doubled or evolves) and not is_tensor and not axes & self.local["indexed"]:
+            is_curved = ["x", "x"] in orders and base in _FIELD_LETTERS
+            is_derivative = (len(axes) > 1 and (doubled or evolves)) or is_curved
+            if is_derivative and not is_tensor and not axes & self.local["indexed"]:
                 self.seen["partials"] |= {(base, axis) for axis in axes}
         if self.local["stepped"]:
             self.seen["stepped"] |= self.local["stepped"] | self.local["levelled"]
@@ -139,6 +144,8 @@ class _Survey:
             return False
         rest = above[1 + (len(above) > 1 and above[1].text == "^") :]
         self.seen["primed"] |= {by.name} if by.primes else set()
+        if (number := "".join(token.text for token in below[1:])) in words.DIMENSIONLESS_NUMBERS:
+            self.seen["multi_letter"].add(number)
         if body := read_spelling(rest, 0):
             self.seen["arguments"].add((body.name, by.name))
             self.seen["leibniz"].add(body.name)
@@ -195,7 +202,7 @@ class _Survey:
             letter.font == "upright"
             or leads_operator
             or (in_exponent and (name == "i" or following in _PHASE))
-            or (name == "j" and following == "\\omega")
+            or (name == "j" and following in ("\\omega", "\\hbar"))
         ):
             self.seen["imaginary"].add(name)
         elif after and after.text in words.RELATIONS:

@@ -28,6 +28,8 @@ class Scope:
     exponents: int = 0
     subscripts: int = 0
     depth: int = 0
+    case_unit: str | None = None
+    """Printed after the values of the cases just read, which are now in SI."""
     steps: int = 0
 
     def descend(self, token: Token) -> None:

@@ -225,6 +225,8 @@ def is_script(token: Token | None) -> bool:
 
 def _evaluated(node: Node, below: list[Token], above: list[Token], cursor: Cursor) -> Node:
     """A subscript on a bracket or a bar: a place, two limits, a derivative or an index."""
+    if len(below) == 2 and below[0].text == "\\partial" and not above:
+        return tree.apply("call", node, read(cursor, below[1:]), tree.BOUNDARY)
     cursor.scope.subscripts += 1
     place = read(cursor, below)
     cursor.scope.subscripts -= 1
@@ -233,7 +235,8 @@ def _evaluated(node: Node, below: list[Token], above: list[Token], cursor: Curso
     axes = {axis for _, axis in cursor.scope.context.partials}
     if all(token.text in axes for token in below):
         return tree.derivative(node, *(Node(token.text) for token in below))
-    return tree.apply("call" if place.head == "Eq" or place.is_number or node.head == "diff" else "index", node, place)
+    is_place = place.is_number or any(part.head == "Eq" for part in (place, *place.args[:1]))
+    return tree.apply("call" if is_place or node.head == "diff" else "index", node, place)
 
 
 def _atom(cursor: Cursor) -> Node:

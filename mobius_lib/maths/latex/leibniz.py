@@ -1,7 +1,9 @@
 """Recognising derivatives in Leibniz's notation, as a fraction or with a slash."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
+from . import vocabulary as words
 from .spelling import is_differential_sign, read_spelling
 from .tokens import Token
 
@@ -38,7 +40,9 @@ def _variables(tokens: list[Token], at: int, order: int) -> tuple[list[list[Toke
         if not (sign := _sign(tokens, at)):
             return None
         times, start = sign
-        if spelling := read_spelling(tokens, start):
+        if "".join(token.text for token in tokens[start:]) in words.DIMENSIONLESS_NUMBERS:
+            at = len(tokens)
+        elif spelling := read_spelling(tokens, start):
             at = spelling.end
         elif start < len(tokens) and tokens[start].text == "(" and tokens[start].args:
             at = start + 1 + (start + 1 < len(tokens) and tokens[start + 1].text == "^")
@@ -46,9 +50,11 @@ def _variables(tokens: list[Token], at: int, order: int) -> tuple[list[list[Toke
             return None
         variable = []
         for token in tokens[start:at]:
-            power = order_of(token.args[0]) if token.text == "^" and order > 1 else None
+            script = token.args[0] if token.text == "^" and order > 1 else []
+            marks = [part for part in script[:-1] if part.text in ("*", "'")]
+            power = order_of(script[len(marks) :])
             times *= power or 1
-            variable += [] if power else [token]
+            variable += [token] if not power else [replace(token, args=(marks,))] if marks else []
         by += [variable] * times
     return (by, at) if len(by) == order else None
 

@@ -11,6 +11,7 @@ _CLOSERS = {
     "|": ("|", "\\rangle", "\\rvert"), "\\|": ("\\|",), "\\langle": ("\\rangle",), "\\lfloor": ("\\rfloor",),
     "\\lceil": ("\\rceil",),
 }  # fmt: skip
+_FRENCH_INTERVAL = re.compile(r"(\\in\s*(?:\\left)?)[\]\[]([^\[\]()]+[,;][^\[\]()]+)\[")
 BARS = ("|", "\\|", "\\lvert")
 _NUMBER = re.compile(r"(?:[0-9]+(?:[.{][0-9]+)?|(?<![0-9a-z])\.[0-9]+)(?:e[-+]?[0-9]+$)?")
 _PROSE = frozenset(["and", "for", "where", "with", "when", "otherwise", "elsewhere", "const", "Now", "Let", "Then"])
@@ -159,4 +160,5 @@ def _nest(tokens: list[Token], in_subscript: bool = False) -> list[Token]:
 @lru_cache(maxsize=2048)
 def nest(latex: str) -> list[Token]:
     """The result is shared, so leave it unchanged."""
+    latex = _FRENCH_INTERVAL.sub(r"\1(\2)", latex)
     return _nest(tokenize(latex))

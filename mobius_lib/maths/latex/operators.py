@@ -1,10 +1,12 @@
 """Derivatives, nablas, sums and integrals: signs that act on what follows them."""
 
+import re
+
 from . import expressions, leibniz, tree
 from .cursor import Cursor
 from .spelling import read_spelling
 from .symbols import read_symbol
-from .tokens import Token, split
+from .tokens import Token, split, walk
 from .tree import OPERAND, Node
 
 
@@ -89,9 +91,28 @@ def nabla(cursor: Cursor) -> Node:
     return _acting(cursor, tree.repeated(operator, max(order // 2, 1)), tight=True)
 
 
+def _every_other(below: list[Token], above: list[Token]) -> tuple[Node, int] | None:
+    """The index and its first value, under an endless sum over "n odd" or "n = 1, 3, ..."."""
+    texts = [token.text for level in walk(below) for token in level]
+    index = next((text for text in texts if len(text) == 1 and text.isalpha()), None)
+    if index is None or [token.text for token in above] not in ([], ["\\infty"]):
+        return None
+    joined = "".join(texts).lower()
+    if listed := re.match(rf"{index.lower()}=(?:(1)[,.]3|(0)[,.]2|(2)[,.]4)", joined):
+        return Node(index), int(listed[1] or listed[2] or listed[3])
+    if re.search("odd|[ií]mpar|impair|ungerade|dispari|ganjil", joined):
+        return Node(index), 1
+    return (Node(index), 0 if "=0" in joined else 2) if "even" in joined else None
+
+
 def big(cursor: Cursor, head: str) -> Node:
     scope = cursor.scope
     below, above = cursor.scripts()
+    if head == "sum" and (alternate := _every_other(below, above)):
+        index, first = alternate
+        body = expressions.signed(cursor.take("-"), expressions.term(cursor))
+        counts = tree.apply("Mod", index if first % 2 else tree.apply("+", index, tree.ONE), Node("2"))
+        return tree.apply(head, tree.multiply([counts, body]), index, Node(str(first)), tree.INFINITY)
     scope.subscripts += head != "integral"
     limits = [expressions.read(cursor, limit) for limit in (below, above) if limit]
     scope.subscripts -= head != "integral"

@@ -158,7 +158,8 @@ def _statement(latex: str, clause: Clause, context: Context) -> Statement:
         sides.append(
             read(Cursor(tokens, scope, tokens[-1]) if tokens else cursor.inside([], clause.tokens[-1]), tokens[:cut])
         )
-        units.append(_source(latex, tokens[cut:]) if tokens[cut:] else None)
+        units.append(_source(latex, tokens[cut:]) if tokens[cut:] else scope.case_unit)
+        scope.case_unit = None
     if sum(map(tree.size, sides)) > 2 * tree.MAX_SIZE:
         raise LatexError("the formula has too many terms", scope.start)
     if max(map(tree.depth, sides)) > tree.MAX_DEPTH:

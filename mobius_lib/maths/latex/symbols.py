@@ -100,7 +100,7 @@ def is_call(spelling: Spelling, name: str, cursor: Cursor, opens_statement: bool
         return False
     is_sum = any(text in words.SIGNS for text in texts[1:])
     takes = context.arguments_of(name)
-    if opens_statement and not after and not is_sum:
+    if (opens_statement and not after and not is_sum) or (name == "Theta" and name not in scope.bare):
         return True
     if takes & TIMES and len(takes) == 1:
         # A quantity that evolves is shifted in time, or else multiplies the bracket.
@@ -161,7 +161,7 @@ def _head(cursor: Cursor, spelling: Spelling, prefix: str, read: Reader) -> tupl
     is_stepped_copy = bool(indices) and any(f"{spelling.base}_{k}" in context.primed for k in DUMMY_INDICES)
     if spelling.name in context.primed or prefix or is_stepped_copy:
         name += "_prime" * spelling.primes
-    else:
+    elif len(by) != spelling.primes:  # In u''_{xx} the primes only count the subscripts.
         by += [tree.PRIME] * spelling.primes
     head = Node(name)
     if spelling.is_vector:

@@ -28,6 +28,7 @@ ONE, PI, IMAGINARY, INFINITY, TRUE = map(Node, ("1", "pi", "1j", "inf", "True"))
 DOT, PRIME = Node("_dot"), Node("_prime")
 OPERAND = Node("_operand")
 """What an operator acts on, while nothing follows it."""
+BOUNDARY = Node("_boundary")
 EITHER_SIGN, DOTS, PREVIOUS = Node("_pm"), Node("_dots"), Node("_previous")
 
 _PRECEDENCE = {"<": 0, "<=": 0, ">": 0, ">=": 0, "+": 1, "-": 2, "*": 2, "/": 2, "**": 3}

@@ -101,9 +101,9 @@ ITALIC_FUNCTIONS = """arcsin arccos arctan sinh cosh tanh sech coth sinc sin cos
 ITALIC_FUNCTIONS_BEFORE_BRACKET = _words("sqrt sign sgn erfc erf abs max min det cot sec")
 
 CONDITION_WORDS = _words("""for if when at on in as forall all para si se pour für wenn falls per voor om для при если
-    cuando quando dla 当 若""")
+    cuando quando dla hvis når jika untuk bila als when where sur auf 当 若""")
 JOINING_WORDS = _words("""and where with or so then thus hence i.e. und mit wobei et où avec donde con onde com dove
-    og och now let где и 其中 和""")
+    og och dan dengan med now let где и 其中 和""")
 OTHERWISE_WORDS = _words("otherwise else elsewhere outside sonst sinon ailleurs altrimenti altrove otro contrário 其他")
 DIMENSIONLESS_NUMBERS = _words("Re Pr Ra Pe Nu Gr Fr St We Ca Kn Bi Fo Da Sc Ro KE PE")
 UNITS = _words("""m s g K J N W V A C F H T G L Hz kHz MHz GHz THz kg mg cm mm nm km pm fm ms ns ps fs eV keV MeV GeV

@@ -8,6 +8,18 @@ from .frame import Array
 from .functions import cell_means, sample_finely, stacked
 
 
+def rough_axes(values: Array, whole: list) -> list:
+    """Those along which cubic interpolation misses by 1% of the range in more than a few places, the worst first."""
+    shown = np.nan_to_num(values)
+    size = np.ptp(abs(shown), axis=tuple(range(1, shown.ndim)), keepdims=True) + 1e-300
+    shares = {}
+    for axis in np.flatnonzero(np.logical_not(whole)):
+        misses = (abs(np.diff(shown, 4, axis + 1)) * 3 / 128 / size).max(axis=0)
+        # A kink or a jump at the start, as in a Fourier series, is no reason to refine everywhere.
+        shares[axis] = np.quantile(misses.max(axis=axis), 0.75) if misses.size else 0
+    return sorted((axis for axis in shares if shares[axis] > 0.01), key=lambda axis: -shares[axis])
+
+
 def tabulate(formulae: Callable, spans: list, whole: list, settings: dict) -> tuple[list, list]:
     """The axes, and the formulae on them. An axis marked `whole` takes integers."""
     if any(start == end or not np.isfinite(end - start) for start, end in spans):
@@ -41,6 +53,9 @@ def tabulate(formulae: Callable, spans: list, whole: list, settings: dict) -> tu
             for (start, end), integer in zip(spans, whole, strict=True)
         ]
         values = evaluate(*np.meshgrid(*lines, indexing="ij", sparse=True))
+        while values[0].size < 5e5 * settings["refine"] and (rough := rough_axes(values, whole)):
+            lines[rough[0]] = np.linspace(*spans[rough[0]], 2 * len(lines[rough[0]]) - 1)
+            values = evaluate(*np.meshgrid(*lines, indexing="ij", sparse=True))
     return lines, [
         field if np.any(abs(field.imag) > 1e-12 * np.nanmax(abs(field), initial=0)) else field.real for field in values
     ]

@@ -9,8 +9,8 @@ from scipy.integrate import quad_vec
 from .frame import Array
 
 
-def add_up(term: Callable, low: Array, high: Array) -> Array:
-    """A sum. An endless one stops where its terms are negligible, or else is extrapolated from 2,048 of them."""
+def add_up(term: Callable, low: Array, high: Array, size: int = 32) -> Array:
+    """A sum. An endless one stops where its terms are negligible, or else is extrapolated from 64 blocks of them."""
     if np.any(np.isneginf(low)):
         return add_up(term, np.minimum(high, 0), high) + add_up(lambda k: term(-k), 1 - np.minimum(high, 0), np.inf)
     endless, first = np.any(np.isinf(high)), np.ceil(np.min(low))
@@ -18,8 +18,8 @@ def add_up(term: Callable, low: Array, high: Array) -> Array:
         raise ValueError("a sum has more than 100,000 terms")
     like = np.zeros(np.broadcast(term(first), low, high).shape)
     total, means = like, []
-    for block in np.arange(first, first + 2048 if endless else np.floor(np.max(high)) + 1, 32):
-        k = block + np.arange(32).reshape(-1, *[1] * like.ndim)
+    for block in np.arange(first, first + 64 * size if endless else np.floor(np.max(high)) + 1, size):
+        k = block + np.arange(size).reshape(-1, *[1] * like.ndim)
         steps = np.where((low <= k) & (k <= high), term(k), 0) + like
         if endless and block > first:
             negligible = ~(abs(steps) > 1e-13 * abs(total))  # NaN too: powers and factorials overflow in the end
@@ -43,9 +43,9 @@ def multiply_out(factor: Callable, low: Array, high: Array) -> Array:
 
 def quadrature(body: Callable, low: float, high: float, points: range | None = None) -> Array:
     """NaN unless it converges."""
-    total, error = quad_vec(body, low, high, epsrel=1e-9, norm="max", points=points, limit=300)
-    size = max(np.max(abs(total)), *(1e-8 * np.max(abs(body(u))) for u in np.linspace(low, high, 9)[1:-1]))
-    return total if error <= 1e-3 * size else total * np.nan
+    floor = 1e-8 * max(np.max(abs(body(u))) for u in np.linspace(low, high, 9)[1:-1])
+    total, error = quad_vec(body, low, high, 1e-4 * floor, 1e-9, "max", points=points, limit=1000)
+    return total if error <= 1e-3 * max(np.max(abs(total)), floor) else total * np.nan
 
 
 def integral_of(body: Callable, low: Array, high: Array) -> Array:

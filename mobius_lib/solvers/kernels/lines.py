@@ -10,6 +10,7 @@ from scipy.sparse.linalg import splu
 
 from .frame import Array
 from .functions import stacked
+from .margins import frequency, margin_damping
 from .refining import Grid, TooCoarse
 
 STENCILS = {1: (0, -0.5, 0, 0.5, 0), 2: (0, 1, -2, 1, 0), 3: (-0.5, 1, 0, -1, 0.5), 4: (1, -4, 6, -4, 1)}
@@ -117,7 +118,7 @@ def advance_lines(grid: Grid, times: Array, tolerance: float, margin: float) -> 
     problem, shape, physics = grid.problem, grid.start.shape, evaluator(grid)
     grid.start = pinned(grid.start, edge_values(grid, times[0], grid.start))
     duration, step = times[-1] - times[0], min(grid.steps)
-    fastest, damping = grid.frequency(physics, np.pi / 2 / step), grid.sponge(physics, margin)
+    fastest, damping = frequency(grid, physics, np.pi / 2 / step), margin_damping(grid, physics, margin)
 
     def rates(time: float, state: Array) -> Array:
         found = physics(time, state) - damping * (state - grid.start)

@@ -75,32 +75,6 @@ class Grid:
         if self.work > self.budget:
             raise OverBudget
 
-    def frequency(self, rates: Callable, wavenumber: float, window: Array = 1.0) -> float:
-        """How fast a small ripple with this wavenumber changes, at most."""
-        time, ripple = self.problem.duration[0], np.cos(wavenumber * sum(self.points) + 0.7) * window
-        nudges = [1e-5 * (abs(field).max() or 1) for field in self.start]
-        base, columns = rates(time, self.start), []
-        for row, nudge in enumerate(nudges):
-            state = self.start.copy()
-            state[row] += nudge * ripple
-            change = abs(rates(time, state) - base)[(..., *[slice(3, -3)] * len(self.lines))]
-            columns.append(np.nan_to_num(change).reshape(len(state), -1).max(axis=1) / nudge)
-        return abs(np.linalg.eigvals(columns)).max()
-
-    def sponge(self, rates: Callable, margin: float) -> Array:
-        """The damping in the margins: enough to soak up the start's own waves on their way there and back."""
-        rim = (self.depth > 0.8) & np.ones(self.start.shape, bool)
-        if not self.problem.sponge or (
-            self.problem.is_complex and abs(self.start[rim]).max() > 0.01 * abs(self.start).max()
-        ):
-            return 0.0  # a field that fills all space turns in phase, and can't be held to its start
-        length = self.problem.spans[0][1] - self.problem.spans[0][0]
-        shape = self.start - np.median(self.start.real, tuple(range(1, self.start.ndim)), keepdims=True)
-        steepness = max(np.linalg.norm(np.diff(shape, axis=k + 1)) / step for k, step in enumerate(self.steps))
-        wavenumber = max(steepness / (np.linalg.norm(shape) or 1), 10 / length)
-        speed = self.problem.highest * self.frequency(rates, wavenumber, np.exp(-30 * self.depth**1.5)) / wavenumber
-        return 15 * speed / (margin * length) * self.depth
-
 
 def first_cells(problem: Problem, margin: float) -> int:
     """The coarsest grid on which the start keeps its shape."""
@@ -197,11 +171,12 @@ def refine_field(problem: Problem, solve: Callable, settings: dict, result: Resu
             except TooCoarse:
                 cells *= 2
         cost = 0.0
-        while (
-            not settings["points"] and found["error"] > tolerance and cost < left and cells < (2**15 if flat else 256)
-        ):
+        while not settings["points"] and cost < left and cells < (2**15 if flat else 256):
+            # A mean error says little of a narrow front, so go further while that is cheap.
+            if found["error"] <= tolerance / (10 if cost < settings["budget"] / 12 else 1):
+                break
             frames = frames_needed(problem, states, tolerance) if frames and not settings["frames"] else frames
-            allowed, before = max(allowed / 2.5, tolerance / 10), left
+            allowed, before = max(allowed / 3, tolerance / 20), left
             # Without a second grid nothing is known of the error, so that one may overspend.
             finer = level(2 * cells, allowed, left + settings["budget"] * ("change" not in found))
             cells, states, found = 2 * cells, finer, compare_grids(problem, finer, states, found)

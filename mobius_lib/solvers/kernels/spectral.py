@@ -160,8 +160,8 @@ def exponential_step(grid: Grid, waves: Waves, symbol: Array, rates: Callable, d
     return advance, 4
 
 
-def spectral_solver(stepper: Callable, linear: Callable, exact: list, bases: list) -> Callable:
-    """`linear` gives what the derivatives listed in `exact` do to each wave."""
+def spectral_solver(stepper: Callable, linear: Callable, exact: list, bases: list, soak: Any = None) -> Callable:
+    """`linear` gives what the derivatives listed in `exact` do to each wave, and `soak` the damping in any margins."""
 
     def solve(grid: Grid, times: Array, tolerance: float, margin: float) -> Array:
         """Ten frames at a time, in steps so short that halving them makes no difference to the last two."""
@@ -178,7 +178,7 @@ def spectral_solver(stepper: Callable, linear: Callable, exact: list, bases: lis
             return stacked(grid.problem.rates(time, *grid.points, state, grid.medium, slope), grid.depth)
 
         symbol = stacked(linear(*waves.numbers), sum(waves.numbers))
-        advance, order = stepper(grid, waves, symbol, rates, grid.sponge(rates, margin))
+        advance, order = stepper(grid, waves, symbol, rates, soak(grid, rates, margin) if soak else 0.0)
         states, count, gap = [waves.backward(waves.forward(grid.start))], 1, times[1] - times[0]
         size, roughness = np.zeros(len(grid.start)), max(3 * waves.tail(grid.start), 0.003)
         while len(states) < len(times):
