@@ -39,7 +39,7 @@ def refine(paper: Paper, model: Model | None, offline: Output, client: Client) -
         narration = draft.narration.model_copy(update=written)
         cited = _CITATION.findall(" ".join([narration.what, narration.why, narration.try_it]))
         narration.claims_referenced = sorted(set(cited) & claims.keys())
-        narration.caveats = [*narration.caveats, "Claude wrote the description above."]
+        narration.caveats = [*narration.caveats, "Claude helped to write this description."]
         draft.narration = narration
     return offline
 

@@ -10,6 +10,8 @@ from ..units.numerals import Numeral, NumeralReader
 
 CLAIM_PREFIX = "claude-"
 """Opens the id of a claim that the model found or amended."""
+TRANSCRIBED = 0.55
+"""The confidence that marks a block of text as the model's reading of a scan."""
 LONGEST_LATEX = 2000
 UNKNOWN = "\ufffd"
 

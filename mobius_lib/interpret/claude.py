@@ -11,7 +11,7 @@ from ..artifacts.options import Options
 from ..artifacts.paper import Paper, TextBody
 from ..artifacts.physics import Choice, InterpretationLog, Physics
 from ..client import Client, Question
-from ..client.evidence import CLAIM_PREFIX
+from ..client.evidence import CLAIM_PREFIX, TRANSCRIBED
 from ..errors import UsageError
 from ..prompts import Skill
 from .builder import EQUATIONS
@@ -33,7 +33,7 @@ def refine(
         material = _material(paper, text, claims, options, offline)
         output = client.ask(Question("interpret", "the paper", material, Proposal, check, examples=examples)) or offline
     log = log_of(output)
-    _flag_readings(log, output.get(Model), paper)
+    _flag_readings(log, output.get(Model), paper, _read_by_claude(text, claims))
     log.warnings += [f"Claude: {note}" for note in client.dropped]
     return output
 
@@ -97,12 +97,17 @@ def _material(paper: Paper, text: TextBody, claims: Claims, options: Options, of
     }
 
 
-def _flag_readings(log: InterpretationLog, model: Model | None, paper: Paper) -> None:
+def _read_by_claude(text: TextBody, claims: Claims) -> set[str]:
+    scanned = {block.id for block in text.blocks() if block.kind != "display" and block.confidence == TRANSCRIBED}
+    return {c.id for c in claims.numerical_claims if c.id.startswith(CLAIM_PREFIX) or c.block_id in scanned}
+
+
+def _flag_readings(log: InterpretationLog, model: Model | None, paper: Paper, claim_ids: set[str]) -> None:
     """Whatever the simulator takes from the model's reading, at this stage or an earlier one, is a warning."""
     used = {printed.equation_id for printed in model.printed} if model else set()
     used |= {entry.source.equation_id for entry in log.entries if entry.source and entry.source.equation_id}
     for entry in log.entries:
-        if entry.source and (entry.source.claim_id or "").startswith(CLAIM_PREFIX) and "Claude" not in entry.reason:
+        if entry.source and entry.source.claim_id in claim_ids and "Claude" not in entry.reason:
             entry.reason, entry.confidence = f"{entry.reason}, as Claude read it", min(entry.confidence, CONFIDENCE)
     for equation in paper.equations:
         if equation.origin == "claude" and equation.id in used:

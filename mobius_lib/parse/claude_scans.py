@@ -7,7 +7,7 @@ from typing import Literal
 from mobius_lib.artifacts.base import Record
 from mobius_lib.artifacts.paper import Block, Line
 from mobius_lib.client import Client, Question
-from mobius_lib.client.evidence import LONGEST_LATEX, tidy
+from mobius_lib.client.evidence import LONGEST_LATEX, TRANSCRIBED, tidy
 from mobius_lib.maths.latex.tokens import LatexError, tokenize
 
 from .body import Passage
@@ -15,7 +15,6 @@ from .claude_equations import LABEL, pictured_display
 from .claude_pages import Pages, PixelBox, View
 from .equations import passage_of
 
-CONFIDENCE = 0.55
 _LONGEST_BLOCK = 8000
 _MOST_BLOCKS = 300
 
@@ -64,7 +63,7 @@ def _passages(pages: Pages, view: View, answer: _Transcript, faults: list[str]) 
         elif len(re.findall(r"(?<!\\)\$", text)) % 2:
             faults.append(f"{where} has an unclosed $. Write a printed dollar sign as \\$.")
         elif text:
-            block = Block(id="", kind=entry.kind, page=view.page, bbox=box, text=text, confidence=CONFIDENCE)
+            block = Block(id="", kind=entry.kind, page=view.page, bbox=box, text=text, confidence=TRANSCRIBED)
             if entry.kind == "table":
                 rows = [row for row in entry.text[:_LONGEST_BLOCK].splitlines() if row.strip()]
                 block.cells = [[tidy(cell) for cell in row.split("\t")] for row in rows]
@@ -77,5 +76,5 @@ def _passages(pages: Pages, view: View, answer: _Transcript, faults: list[str]) 
 def _with_inline_equations(block: Block) -> Passage:
     found = passage_of(block.model_copy(update={"kind": "caption"})).equations
     for equation, _, _ in found:
-        equation.origin, equation.confidence = "claude", CONFIDENCE
+        equation.origin, equation.confidence = "claude", TRANSCRIBED
     return Passage(block, equations=found)
