@@ -122,6 +122,7 @@ stages:
     - mobius_lib/pipeline
     - mobius_lib/solvers
     - mobius_lib/store
+    - mobius_lib/units
     - mobius_lib/errors.py
     - mobius_lib/prompts/__init__.py
     - requirements.lock

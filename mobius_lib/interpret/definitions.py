@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 import sympy
 
 from ..maths import forms
-from . import shapes
 from .facts import Fact
 from .indices import instantiate
-from .shapes import free_names, has_head, nodes
+from .shapes import free_names, has_head, is_of_a_state, nodes
 from .values import spelling_key
 
 _INVERSES = {
@@ -59,7 +58,7 @@ def isolate(lhs: sympy.Expr, rhs: sympy.Expr, symbol: sympy.Expr) -> sympy.Expr 
 def _head(side: sympy.Expr) -> tuple[str, tuple[sympy.Symbol, ...]] | None:
     if isinstance(side, sympy.Symbol):
         return side.name, ()
-    if shapes.is_of_a_state(side):
+    if is_of_a_state(side):
         return side.args[0].name, ()
     if side.func != forms.call or not all(isinstance(argument, sympy.Symbol) for argument in side.args[1:]):
         return None
@@ -91,9 +90,10 @@ def _rules_of(fact: Fact) -> Iterable[Rule]:
         # k(x)^2 = ..., or (T(x, t) - T_s)/(T_i - T_s) = ...
         head, modulus = _head(calls[0]), {sympy.Abs(calls[0]): calls[0]}
         solved = isolate(lhs.xreplace(modulus), rhs, calls[0]) if head and rhs != 0 else None
-        if head and solved is not None and head[0] not in free_names(rhs) and not has_head(rhs, forms.diff):
-            if set(map(str, head[1])) & set(free_names(rhs)) or has_head(rhs, forms.call) or lhs.is_Mul:
-                yield Rule(*head, solved, fact, cost + 0.6 + 0.9 * lhs.has(sympy.Abs))
+        if not head or solved is None or head[0] in free_names(rhs) or has_head(rhs, forms.diff):
+            return
+        if set(map(str, head[1])) & set(free_names(rhs)) or has_head(rhs, forms.call) or lhs.is_Mul:
+            yield Rule(*head, solved, fact, cost + 0.6 + 0.9 * lhs.has(sympy.Abs))
     elif not has_head(lhs, forms.diff, forms.call, forms.index) and len(symbols := lhs.free_symbols) <= 3 and rhs != 0:
         for symbol in sorted(symbols - rhs.free_symbols, key=str):
             only_divides = len(symbols) > 1 and any(

@@ -7,6 +7,7 @@ from ..artifacts.claims import Claims
 from ..artifacts.options import Options
 from ..artifacts.paper import Paper, TextBody
 from ..artifacts.physics import CandidateModel, Choice, InterpretationLog, Physics
+from ..maths.numeric import ANALYSIS_ERRORS
 from ..maths.plain import ExpressionError
 from ..prompts import Skill
 from .builder import EQUATIONS, Builder
@@ -24,17 +25,7 @@ MAX_LISTED = 12
 MIN_MERIT = -1.0
 """Below this a candidate is a side formula, and is built only if the user asks for it."""
 CLEARLY_BETTER = 3.0
-ALGEBRA_ERRORS = (
-    ArithmeticError,
-    AttributeError,
-    LookupError,
-    NotImplementedError,
-    RecursionError,
-    TypeError,
-    ValueError,
-    ExpressionError,
-)
-"""What sympy raises on expressions that make no sense to it."""
+ALGEBRA_ERRORS = (*ANALYSIS_ERRORS, ExpressionError)
 
 
 def run(paper: Paper, text: TextBody, claims: Claims, options: Options, skill: Skill) -> Output:

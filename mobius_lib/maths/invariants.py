@@ -74,7 +74,8 @@ class Flow:
         computed = [part for part in parts if part is not None]
         if not computed or len(computed) < len(parts):
             return None
-        net, gross = np.atleast_1d(abs(sum(computed))), np.atleast_1d(sum(map(abs, computed)))
+        terms = np.array(np.broadcast_arrays(*map(np.atleast_1d, computed)))
+        net, gross = np.abs(terms.sum(axis=0)), np.abs(terms).sum(axis=0)
         finite = np.isfinite(gross)
         return bool(np.all(net[finite] <= 1e-6 * gross[finite])) if finite.any() else None
 

@@ -72,7 +72,7 @@ def _value(node: sympy.Basic, walk: Callable[[sympy.Basic], Any]) -> Any:
     if node.is_Atom:
         return 1j if node == sympy.I else float(node)
     if isinstance(node, sympy.Piecewise):
-        result = np.nan
+        result: Any = np.nan
         for piece in reversed(node.args):
             result = np.where(walk(piece.cond), walk(piece.expr), result)
         return result

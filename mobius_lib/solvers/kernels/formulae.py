@@ -54,7 +54,8 @@ def tabulate(formulae: Callable, spans: list, whole: list, settings: dict) -> tu
         ]
         values = evaluate(*np.meshgrid(*lines, indexing="ij", sparse=True))
         while values[0].size < 5e5 * settings["refine"] and (rough := rough_axes(values, whole)):
-            lines[rough[0]] = np.linspace(*spans[rough[0]], 2 * len(lines[rough[0]]) - 1)
+            start, end = spans[rough[0]]
+            lines[rough[0]] = np.linspace(start, end, 2 * len(lines[rough[0]]) - 1)
             values = evaluate(*np.meshgrid(*lines, indexing="ij", sparse=True))
     return lines, [
         field if np.any(abs(field.imag) > 1e-12 * np.nanmax(abs(field), initial=0)) else field.real for field in values

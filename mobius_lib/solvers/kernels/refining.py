@@ -192,7 +192,6 @@ def refine_field(problem: Problem, solve: Callable, settings: dict, result: Resu
             raise ValueError("the budget of work doesn't reach to a finer grid") from None
     result.metrics |= {"points": cells, **found}
     kept = thinned(states, (2e6 if flat else 3e6) / (1 + problem.is_complex))
-    lines = [
-        np.linspace(*span, count) for span, count in zip([(first, last), *problem.spans], kept.shape[1:], strict=True)
-    ]
+    spans = [(first, last), *problem.spans]
+    lines = [np.linspace(low, high, count) for (low, high), count in zip(spans, kept.shape[1:], strict=True)]
     return np.meshgrid(*lines[not frames :], indexing="ij", sparse=True), kept if frames else kept[:, 0]
