@@ -91,6 +91,13 @@ def test_dry_friction_holds_the_body_where_it_stops(friction, error):
     assert outcome.arrays["x"][-1] == pytest.approx(-0.05, abs=error)
 
 
+@pytest.mark.parametrize(("friction", "rest"), [(0.15, -0.1), (0.26, -0.04), (0.8, 0.6)])
+def test_a_body_that_sticks_at_once_stays_stuck(friction, rest):
+    outcome = solve(ode({"diff(x, t, t)": "-x - f*sign(diff(x, t))"}, {"x": 1, "x'": 0}, 20, {"f": friction}))
+    assert outcome.stop is None
+    assert outcome.arrays["x"][-1] == pytest.approx(rest, abs=1e-5)
+
+
 def test_a_short_pulse_is_not_stepped_over():
     model = ode({"diff(x, t)": "piecewise(1, And(t > 50.3, t < 50.5), 0, True)"}, {"x": 0}, 100)
     assert solve(model).arrays["x"][-1] == pytest.approx(0.2, rel=1e-5)

@@ -130,6 +130,9 @@ def solve_ode(
             if hurried and pace * abs(np.linalg.eigvals(jacobian(time, state))).max() > 3:
                 solver = (BDF if np.iscomplexobj(state) else LSODA)(rates, time, state, end, **options)
                 result.metrics["stiff_from"] = time
+            elif isinstance(solver, LSODA) and not solver.njev and pace < longest / 100:
+                # At rest LSODA sees no error, and so never turns to its own stiff method.
+                solver = BDF(rates, time, state, end, jac=jacobian, **options)
             elif jumps and len(pieces) > 1000 and abs(time - times[-1001]) < 1e-5 * length:
                 options = {"atol": np.inf, "max_step": longest / 10}
                 solver = RK23(rates, time, state, end, first_step=min(longest / 10, abs(end - time)), **options)
