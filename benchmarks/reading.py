@@ -56,7 +56,7 @@ def main() -> None:
     pages = sum(counts.values())
     mobius = ours(pdfs) / pages
     print(f"{len(pdfs)} papers, {pages} pages\nmobius       {mobius:.3f} s a page", flush=True)
-    peer = cpu_seconds([str(peer_python()), "-c", PEER, *map(str, pdfs)], **QUIET) / pages
+    peer = cpu_seconds([str(peer_python("pymupdf4llm")), "-c", PEER, *map(str, pdfs)], **QUIET) / pages
     print(f"pymupdf4llm  {peer:.3f} s a page\nratio        {peer / mobius:.1f} times faster")
     sample = min(pdfs, key=lambda pdf: abs(counts[pdf] - 8))
     print(f"growth       {growth(sample):.2f} (1 is linear in pages)")

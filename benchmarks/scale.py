@@ -83,7 +83,7 @@ def ratio(name: str, tops: list[Cost], bottoms: list[Cost], target: str) -> None
 
 def papers(work: Path, args: argparse.Namespace) -> None:
     pdfs = sorted((ROOT.parent / "shared/papers").glob("*.pdf")) or sorted(ROOT.glob("examples/*.pdf"))
-    peer = peer_python()
+    peer = peer_python("pymupdf4llm")
     cold, warm, read = [], [], []
     for pdf in pdfs[:: args.every]:
         (folder := work / pdf.stem).mkdir()

@@ -1,9 +1,6 @@
 """Generated simulators against hand-written SciPy, py-pde and a plain Python loop, in processor time.
 
-py-pde lives in an environment of its own. Name its interpreter in PY_PDE_PYTHON, or those rows are left out:
-
-    python -m venv /tmp/py-pde && /tmp/py-pde/bin/pip install py-pde
-    PY_PDE_PYTHON=/tmp/py-pde/bin/python python benchmarks/simulators.py
+python benchmarks/simulators.py
 """
 
 import os
@@ -16,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from _peer import peer_python
 from scipy.integrate import solve_ivp
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
@@ -41,8 +39,8 @@ grid = pde.CartesianGrid([{span}], {cells})
 x = grid.axes_coords[0]
 equation = pde.PDE({{"u": "{rate}"}}, bc={{"x-": {{"value": {left}}}, "x+": {{"value": {right}}}}})
 storage = pde.MemoryStorage()
-equation.solve(pde.ScalarField(grid, {start}), {end}, 1e-5, storage.tracker({end} / 200), solver="runge-kutta",
-    adaptive=True, backend="{backend}")
+equation.solve(pde.ScalarField(grid, {start}), {end}, {step}, storage.tracker({end} / 200), solver="runge-kutta",
+    adaptive=False, backend="{backend}")
 np.savez("result.npz", t=storage.times, x=x, u=storage.data)
 """
 PLAIN_ISING = """
@@ -103,7 +101,7 @@ def against_scipy(title: str, model: Any, body: str, rates: Callable, start: lis
 
 
 def against_py_pde(title: str, model: Any, exact: Callable, python: str, **peer: Any) -> None:
-    """The peer takes its quicker back end, on a grid that is no more accurate than Mobius."""
+    """The peer takes its quicker back end, a grid no more accurate than Mobius, and about its longest stable step."""
 
     def error(arrays: Any) -> float:
         return abs(arrays["u"] - exact(arrays["t"][:, None], arrays["x"])).max()
@@ -139,19 +137,19 @@ def main() -> None:
         ["DOP853", "LSODA"],
     )  # fmt: skip
     against_a_loop()
-    if not (python := os.environ.get("PY_PDE_PYTHON")):
-        return print("py-pde: left out, as PY_PDE_PYTHON is not set")
+    python = str(peer_python("py-pde"))
     walls = models.edges("u", "x", "dirichlet", 0, 1)
     against_py_pde(
         "heat", models.field({"diff(u, t)": "diff(u, x, x)"}, {"u": "x + sin(pi*x)"}, 0.3, [(0, 1)], walls),
         lambda t, x: x + np.sin(np.pi * x) * np.exp(-np.pi**2 * t), python,
-        span=[0, 1], cells=128, rate="laplace(u)", left=0, right=1, start="x + np.sin(np.pi * x)", end=0.3,
+        span=[0, 1], cells=56, step=1.875e-4,
+        rate="laplace(u)", left=0, right=1, start="x + np.sin(np.pi * x)", end=0.3,
     )  # fmt: skip
     laws, walls = {"diff(u, t)": "1j/2*(diff(u, x, x) - x^2*u)"}, models.edges("u", "x", "dirichlet")
     against_py_pde(
         "Schrödinger", models.field(laws, {"u": "exp(-(x - 1)^2/2)"}, 3, [(-7, 7)], walls),
         lambda t, x: np.exp(-((x - np.cos(t)) ** 2) / 2 - 1j * (t / 2 + x * np.sin(t) - np.sin(2 * t) / 4)), python,
-        span=[-7, 7], cells=512, rate="I/2*(laplace(u) - x**2*u)", left=0, right=0,
+        span=[-7, 7], cells=512, step=1e-3, rate="I/2*(laplace(u) - x**2*u)", left=0, right=0,
         start="np.exp(-(x - 1)**2 / 2) + 0j", end=3,
     )  # fmt: skip
 
