@@ -103,7 +103,8 @@ def final_status(
     else:
         status, reason = "simulated" if result.status == "success" else "rejected", decision.reason
     changed = result.overrides if result else {}
-    assumed = [entry.choice for entry in log.entries if entry.origin == "default" and entry.subject not in changed]
+    settled_otherwise = {*changed, *log.missing}
+    assumed = [e.choice for e in log.entries if e.origin == "default" and e.subject not in settled_otherwise]
     assumed += [f"{name} = {value:g}, chosen after a first attempt" for name, value in changed.items()]
     raised = [c for c in checks if c.status in ("warn", "fail") and c.type not in _BOOKKEEPING]
     warnings = [f"{c.type}: {c.message}" for c in raised if c.message not in reason

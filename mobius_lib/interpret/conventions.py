@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from .reading import Reading
 
 _WAVELENGTH = re.compile(r"lambda(?:_\w+)?")
+_FRINGES = (sympy.sin, sympy.cos, sympy.sinc, sympy.besselj)
+_PEAKS = (forms.call(sympy.Symbol("I"), sympy.Integer(0)), sympy.Symbol("I_0"), sympy.Symbol("I_max"))
 
 
 def _defines_sinc(fact: Fact) -> bool:
@@ -49,7 +51,7 @@ def _as_equality(fact: Fact, reading: "Reading") -> Fact:
     """A pattern that is given only up to a factor is drawn with that factor 1."""
     head = fact.lhs.args[0] if fact.lhs.func == forms.call else fact.lhs
     last, relations = fact.statement.sides[-1], fact.statement.relations
-    is_pattern = str(head) == "I" and last.has(sympy.sin, sympy.cos, sympy.sinc, sympy.besselj)
+    is_pattern = str(head) == "I" and last.has(*_FRINGES)
     is_first = fact.relation == "propto" and fact.origin == 0 and set(relations) <= {"propto", "="}
     return replace(fact, relation="=", rhs=last) if is_first and (is_pattern or reading.is_chosen(fact)) else fact
 
@@ -58,7 +60,26 @@ def assumptions(fact: Fact) -> list[str]:
     """Those of this module that a fact rests on."""
     is_normalised = fact.rhs.atoms(sympy.sinc) - sympy.Tuple(*fact.statement.sides).atoms(sympy.sinc)
     notes = ["sinc(x) is sin(pi x)/(pi x)"] if is_normalised else []
+    if _peak_below(fact.statement.sides[0]) and not _peak_below(fact.lhs) and not fact.rhs.has(*_PEAKS):
+        notes.append("I is in units of its peak, as the paper prints only their ratio")
     return notes + ["the constant of proportionality is 1"] * ("propto" in fact.statement.relations)
+
+
+def _peak_below(side: sympy.Expr) -> sympy.Expr | None:
+    """The I(0) of I(r)/I(0)."""
+    above, below = sympy.fraction(side)
+    return below if below in _PEAKS and str(above.args[0] if above.func == forms.call else above) == "I" else None
+
+
+def _as_pattern(fact: Fact, reading: "Reading") -> Fact:
+    """I(r)/I(0) = ... gives I: times the peak where that has a value, and otherwise in units of it."""
+    peak = _peak_below(fact.lhs) if fact.rhs.has(*_FRINGES) else None
+    if peak is None or not any(_WAVELENGTH.fullmatch(name) for name in reading.sheet.spellings):
+        return fact
+    name = peak.name if peak.is_Symbol else "I_0"
+    is_known = reading.values.of(name) or reading.given_for(name) or "I(0)" in reading.given
+    is_known = is_known or any(other.lhs == peak for other in reading.printed)
+    return replace(fact, lhs=fact.lhs * peak, rhs=peak * fact.rhs if is_known else fact.rhs)
 
 
 def _with_amplitude(fact: Fact, reading: "Reading") -> Fact:
@@ -73,5 +94,5 @@ def _with_amplitude(fact: Fact, reading: "Reading") -> Fact:
 
 
 def with_conventions(facts: list[Fact], reading: "Reading") -> list[Fact]:
-    facts = [_as_equality(fact, reading) for fact in facts]
+    facts = [_as_pattern(_as_equality(fact, reading), reading) for fact in facts]
     return [_with_amplitude(fact, reading) for fact in _with_sinc(facts, reading)]

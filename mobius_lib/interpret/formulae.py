@@ -11,6 +11,7 @@ from .candidates import Candidate, Unusable
 from .conventions import assumptions
 from .definitions import Rule
 from .facts import Fact
+from .fields.words import from_one_to_another, right_in_si
 from .odes import LOOSE_WORDS, TIGHT_WORDS
 from .reading import Reading
 from .scope import Meaning, Scope
@@ -100,6 +101,7 @@ def _axes(rule: Rule, reading: Reading, limited: list[str]) -> list[str]:
         name
         for name in sorted(needs.parameters - needs.given)
         if any(v.claim.relation == "range" for v in reading.values.of(name))
+        or (name in _USUAL_AXES and any(from_one_to_another(reading, name)))
     ]
     usual = [
         name
@@ -110,6 +112,9 @@ def _axes(rule: Rule, reading: Reading, limited: list[str]) -> list[str]:
         usual = usual[:1]
     if usual or ranged:
         return usual or ranged[:1]
+    if rule.name == "I" and not needs.missing:
+        # A pattern is drawn across the screen, though the paper gives the place of a fringe.
+        return [name for name in ("theta", "y", "x", "r") if name in needs.parameters - needs.given][:1]
     return sorted(needs.missing) if len(needs.missing) == 1 else []
 
 
@@ -163,6 +168,10 @@ def _candidate(group: list[Rule], axes: list[str], reading: Reading) -> Candidat
 
 def _add_axis(builder: Builder, axis: str) -> None:
     start, end = stated_limits(builder, axis, is_time=axis == "t")
+    for low, high in from_one_to_another(builder.reading, axis) if start is end is None else ():
+        if low.rhs.is_number and high.rhs.is_number and start is None:
+            start = builder.from_fact(f"{axis}_start", right_in_si(low, builder.reading), low)
+            end = builder.from_fact(f"{axis}_end", right_in_si(high, builder.reading), high)
     values = [value for value in builder.selection.ranked(builder.reading.values.of(axis)) if value.si > 0]
     if end is None and values:
         reach = number_text(2 * values[0].si)

@@ -285,3 +285,66 @@ def test_hbar_is_not_taken_in_si_beside_bare_numbers():
 def test_a_likely_misprint_is_doubted():
     found = interpret(r"The eigenvalues obey $$-\psi''+(x2)\psi=\lambda\psi$$ on $0<x<5$.")
     assert any("power may be meant" in entry.reason and entry.confidence < 0.7 for entry in found.log.entries)
+
+
+STRING = r"The string obeys $$u_{tt}=c^2u_{xx}$$ with $c=2$ m/s, from $u(x,0)=\sin(\pi x)$. "
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (r"Its mass per unit length is small, and its length is $L=3$ m.", (0, 3)),
+        ("The string has unit length.", (0, 1)),
+        ("We solve it on [0, 4], as in [2, 7].", (0, 4)),
+        ("On le résout sur le segment [0, 5].", (0, 5)),
+    ],
+)
+def test_a_domain_in_words(words, expected):
+    assert limits(interpret(STRING + words)) == expected
+
+
+def test_a_membrane_of_two_named_sides():
+    found = interpret(r"""It obeys $$z_{tt}=z_{xx}+z_{yy}$$ from $z(x,y,0)=xy(a-x)(b-y)$.
+        The membrane measures $a\times b$ and its rim is fixed. We take $a=2$ and $b=3$.""")
+    assert (limits(found, "x"), limits(found, "y"), edges(found)) == ((0, 2), (0, 3), [("dirichlet", 0)] * 4)
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (
+            r"At $x=0$, the velocity vanishes and therefore $\partial u/\partial x=0$. Also $u(2,t)=1$.",
+            [("neumann", 0), ("dirichlet", 1)],
+        ),
+        ("The inlet is kept at 5 K. At the outlet the gradient vanishes.", [("dirichlet", 5), ("neumann", 0)]),
+        ("We take $u(0,t)=1$. At a depth of 2 m it is held at 7 K.", [("dirichlet", 1), ("dirichlet", 7)]),
+    ],
+)
+def test_boundaries_by_their_cause_or_place(words, expected):
+    assert edges(interpret(ROD + words)) == expected
+
+
+def test_words_for_one_end_leave_the_formula_at_the_other():
+    shaken = r"The left end moves according to $$u(0,t)=A\sin t$$ %s, and the right end is tied to a wall."
+    assert interpret(WAVE + shaken % "with $A=3$").model.boundaries[0].value == "A*sin(t)"
+    assert interpret(WAVE + shaken % "for all time").log.missing == ["A"]
+
+
+def test_a_ball_is_heated_through_its_surface():
+    found = interpret(r"""A sphere of radius $R=2$ m obeys $$T_t=T_{rr}+\frac{2}{r}T_r.$$
+        It has a uniform temperature of 280 K. Its surface is kept at 370 K.""")
+    assert (value(found, found.model.starts[0].value), edges(found)) == (280, [("neumann", 0), ("dirichlet", 370)])
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The simulation covers 7 s.",
+        "We propagate for 7 time units.",
+        "We stop after 7 s.",
+        "We simulate 7 s.",
+        "The figure shows the first 7 s. Each run took 2 s on a laptop.",
+    ],
+)
+def test_the_length_of_a_run_in_words(words):
+    assert limits(interpret(ROD + words), "t") == (0, 7)

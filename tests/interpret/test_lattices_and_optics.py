@@ -103,3 +103,26 @@ def test_a_fraunhofer_integral_keeps_its_printed_factor():
     arrays = found.run()
     assert found.model.aperture.coordinate == "s"
     assert arrays["I"] == pytest.approx(12 * np.sinc(arrays["k"] / np.pi) ** 2, abs=5e-3)
+
+
+AIRY = r"""The pattern is $$\frac{I(r)}{I(0)}=\left[\frac{2J_1(kDr/2z)}{kDr/2z}\right]^2$$ with $k=2\pi/\lambda$ and
+    $J_1$ the Bessel function. We used a laser of wavelength 500 nm, with $D=0.1$ mm and $z=1$ m. """
+
+
+@pytest.mark.parametrize(("values", "peak"), [({}, 1), ({"I_0": "3"}, 3)])
+def test_a_relative_intensity_is_drawn_in_units_of_its_peak(values, peak):
+    found = interpret(AIRY, {"r_end": "0.01 m"} | values)
+    assert found.at("I", 1e-6) == pytest.approx(peak, rel=1e-3)
+    assert found.at("I", 1.2197 * 500e-9 / 1e-4) == pytest.approx(0, abs=1e-4)
+    assert any("units of its peak" in entry.choice for entry in found.log.entries) == (not values)
+
+
+@pytest.mark.parametrize(
+    ("words", "span"),
+    [("We scanned from $y=-3$ mm to $y=4$ mm.", (-0.003, 0.004)), ("A dark fringe lies at $y=1$ mm.", (0, 0.002))],
+)
+def test_a_place_on_the_screen_leaves_it_an_axis(words, span):
+    fringes = r"We see $$\frac{I}{I_0}=\cos^2\frac{\pi dy}{\lambda D}$$ with $d=0.25$ mm, $D=1$ m, $\lambda=500$ nm. "
+    found = interpret(fringes + words)
+    assert found.run()["y"][[0, -1]] == pytest.approx(span)
+    assert found.at("I", 0.001) == pytest.approx(0, abs=1e-3)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import sympy
 
@@ -11,6 +10,7 @@ from ... import units
 from ...artifacts.base import Source
 from ...maths import forms, plain
 from ...maths.latex import Statement, read_latex, tree
+from ...maths.names import plain_name
 from ..builder import Builder
 from ..shapes import free_names, rename
 from ..values import Value
@@ -18,13 +18,15 @@ from .axes import TIMES
 from .conditions import ZERO
 from .grids import steps_times_count
 from .problem import Problem
-from .words import cue, right_in_si, sentence_words
+from .words import cue, from_one_to_another, right_in_si, sentence_words
 
 SUFFIXES = {"start": ("min", "start", "left", "L"), "end": ("max", "end", "right", "R")}
 _LENGTHS = {"x": ("L_x", "L", "l", "a", "W"), "y": ("L_y", "H", "b", "W", "L", "a"), "r": ("R", "a", "L")}
 _DOMAIN_NAMES = ("Omega", "D", "I", "D_cal", "R")
 _SIZE = r"(\d+(?:[.,]\d+)?)(?:[\s$]|\\,|\\mathrm\{)*"
 _SIZES = re.compile(rf"{_SIZE}(?:[cm]?m\}}?)?[\s$]*(?:by|x|×|\\times|mal|por|par|sur)[\s$]*{_SIZE}(?P<unit>[cm]?m\b)?")
+_FROM_ZERO = re.compile(r"\[0, ?\d+(?:\.\d+)?\](?: ?× ?\[0, ?\d+(?:\.\d+)?\])?")
+_SIDES = re.compile(r"(?P<x>[a-zA-Z](?:_\{?\w\}?)?)\\times (?P<y>[a-zA-Z](?:_\{?\w\}?)?)")
 RADII = ("r", "rho")
 
 
@@ -118,7 +120,9 @@ def _from_statements(problem: Problem, axis: str) -> Iterator[Extent]:
 def _from_lone_intervals(problem: Problem, axis: str) -> Iterator[Extent]:
     """The [-40, 40] of "the domain is [-40, 40]"."""
     reading, space = problem.reading, problem.frame.space
-    for position, latex, _ in reading.prose.inline_maths():
+    # Upright digits in brackets pass for text, and for a citation unless they start at 0.
+    upright = [(match.start(), match[0]) for match in _FROM_ZERO.finditer(reading.prose.words)]
+    for position, latex, *_ in (*reading.prose.inline_maths(), *upright):
         lead_in = reading.prose.lead_in(position, 45)
         if latex[0] not in "[(" or not cue(reading, "domain").search(lead_in) or cue(reading, "time").search(lead_in):
             continue
@@ -159,16 +163,11 @@ def _from_values(problem: Problem, builder: Builder, axis: str) -> Iterator[Exte
 
 
 def _from_two_points(problem: Problem, axis: str) -> Iterator[Extent]:
-    """From x = 0 to x = 1."""
-    reading, symbol = problem.reading, sympy.Symbol(axis)
-    points = [fact for fact in reading.printed if fact.lhs == symbol and fact.relation == "=" and fact.link == 1]
-    for low, high in pairwise(points):
-        gap = " ".join(reading.prose.words_between(low.position, high.position))
-        before = reading.prose.lead_in(low.position, 16)
-        if len(gap) < 12 and cue(reading, "span_to").search(gap) and cue(reading, "span_from").search(before):
-            doubt = _doubt_from_words(problem, low.position)
-            if doubt is not None and not {*free_names(low.rhs), *free_names(high.rhs)} & problem.scope.bound:
-                yield Extent(right_in_si(low, reading), right_in_si(high, reading), low.position, low.source, doubt + 1)
+    reading = problem.reading
+    for low, high in from_one_to_another(reading, axis):
+        doubt = _doubt_from_words(problem, low.position)
+        if doubt is not None and not {*free_names(low.rhs), *free_names(high.rhs)} & problem.scope.bound:
+            yield Extent(right_in_si(low, reading), right_in_si(high, reading), low.position, low.source, doubt + 1)
 
 
 def _from_listings(problem: Problem, axis: str) -> Iterator[Extent]:
@@ -227,6 +226,12 @@ def _from_lengths(problem: Problem, builder: Builder, axis: str) -> Iterator[Ext
             number = float(match[1 + problem.frame.space.index(axis)].replace(",", "."))
             size = sympy.Float(units.to_si(number, unit)[0])
             yield Extent(ZERO, size, match.start(), prose.source(match.start()), 3.0, is_length=True)
+    for position, latex, _ in prose.inline_maths() if problem.frame.space == ("x", "y") else ():
+        sides = _SIDES.fullmatch(latex)
+        is_counted = latex[0] in "NnMm" or cue(reading, "grid_points").search(prose.around(position, 0, 40))
+        if sides and not is_counted and cue(reading, "body").search(prose.around(position, 50, 40)):
+            size = sympy.Symbol(plain_name(sides[axis]))
+            yield Extent(ZERO, size, position, prose.source(position), 3.0, is_length=True)
     if counted := steps_times_count(builder, axis, "grid_points"):
         yield Extent(ZERO, sympy.Float(counted[0]), counted[1].position, counted[1].source, 4.2, is_length=True)
     for match in cue(reading, "unit_domain").finditer(prose.words):

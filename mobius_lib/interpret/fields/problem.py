@@ -37,7 +37,7 @@ def find_conditions(reading: Reading, frame: Frame) -> list[Condition]:
             (placed if condition.point is not None else unplaced).append(condition)
         elif frame.time and fact.relation == "=":
             placed += _named_start(fact, reading, frame)
-    worded = list(find_worded([c for c in unplaced if c.order <= 1 or frame.order > 2], reading, frame))
+    worded = list(find_worded([c for c in unplaced if c.order <= 1 or frame.order > 2], placed, reading, frame))
     if frame.time:
         worded += find_uniform_starts(reading, frame)
         worded += [start for profile in unplaced for start in _profile_at_start(profile, reading, frame)]

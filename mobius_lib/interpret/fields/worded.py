@@ -61,6 +61,16 @@ def _points(lhs: sympy.Expr, rhs: sympy.Expr, frame: Frame) -> list[_Place]:
     return [_Place(axis, point) for point in points[:2]]
 
 
+def _distances(clause: _Clause, reading: Reading, frame: Frame) -> list[_Place]:
+    """ "At a depth of 20 m", where there is one axis that it could be on."""
+    return [
+        _Place(frame.space[0], sympy.Float(value.si))
+        for value in (reading.values.all if len(frame.space) == 1 else ())
+        if clause.start <= value.position < clause.end
+        and cue(reading, "at_distance").search(reading.prose.lead_in(value.position, 30))
+    ]
+
+
 def _named_sides(words: str, reading: Reading, frame: Frame) -> list[_Place]:
     first, last = frame.space[0], frame.space[-1]
     found = []
@@ -69,6 +79,8 @@ def _named_sides(words: str, reading: Reading, frame: Frame) -> list[_Place]:
     named: list[tuple[str, str, Side]] = [("left", first, "start"), ("right", first, "end")]
     named += [("bottom", last, "start"), ("top", last, "end")]
     found += [_Place(axis, side=side) for name, axis, side in named if cue(reading, name).search(words)]
+    if not found and frame.space in (("r",), ("z",)) and cue(reading, "surface").search(words):
+        found.append(_Place(first, side="end" if first == "r" else "start"))
     if not found and cue(reading, "others").search(words):
         found.append(_Place(doubt=0.7))
     return found or ([_Place(doubt=0.2)] if cue(reading, "both").search(words) else [])
@@ -137,15 +149,26 @@ def _placed(condition: Condition, place: _Place, frame: Frame) -> Condition | No
     return replace(condition, axis=axis, point=place.point, side=place.side, doubt=condition.doubt + place.doubt)
 
 
+def _take_restatements(clauses: list[_Clause], reading: Reading) -> None:
+    """In "at x = 0 the velocity vanishes, so dp/dx = 0", the formula is the condition, and the words its cause."""
+    for said, restated in pairwise(clause for clause in clauses if clause.conditions):
+        formula = restated.conditions[0]
+        follows = cue(reading, "restating").search(reading.prose.words, said.end, int(formula.position))
+        if follows and formula.fact and not said.conditions[0].fact and not restated.places:
+            restated.places, said.places = said.places, []
+
+
 def _sentence(
-    span: tuple[int, int], unplaced: list[Condition], facts: list[Fact], reading: Reading, frame: Frame
+    span: tuple[int, int], unplaced: list[Condition], complete: list[Condition], reading: Reading, frame: Frame
 ) -> Iterator[Condition]:
+    facts = [fact for fact in reading.printed if span[0] <= fact.position < span[1]]
     prose, clauses, kind_name = reading.prose, _clauses(*span, reading), None
     for clause in clauses:
         words = prose.words[clause.start : clause.end]
         inside = [fact for fact in facts if clause.start <= fact.position < clause.end and fact.relation == "="]
         clause.places = [place for fact in inside for place in _points(fact.lhs, right_in_si(fact, reading), frame)]
         clause.places = [place for place in clause.places if place.axis != frame.time or place.point == 0]
+        clause.places = clause.places or _distances(clause, reading, frame)
         if _WHOLE_BOUNDARY.search(prose.text, clause.start, clause.end):
             clause.places.append(_Place())
         clause.conditions = [condition for condition in unplaced if clause.start <= condition.position < clause.end]
@@ -157,6 +180,8 @@ def _sentence(
         if len(frame.space) == 1 and cue(reading, "lateral").search(words) and not clause.conditions:
             clause.places = []  # What holds along a rod's sides is no condition at its ends.
             continue
+        if not said and any(clause.start <= condition.position < clause.end for condition in complete):
+            clause.places = [place for place in clause.places if place.side is None]  # The formula settles that side.
         # "... and the right end at 0 C" borrows its verb.
         borrows = (
             kind_name in ("held", "fixed") and clause.places and stated_value(clause.start, clause.end, reading, frame)
@@ -178,6 +203,7 @@ def _sentence(
             previous.places += clause.places
         else:
             waiting += clause.places
+    _take_restatements(clauses, reading)
     is_aside = cue(reading, "aside").search(prose.words, *span) is not None
     for clause in clauses:
         for condition in clause.conditions:
@@ -206,8 +232,11 @@ def _by_row(condition: Condition, facts: list[Fact], frame: Frame) -> list[_Plac
     return places
 
 
-def find_worded(unplaced: list[Condition], reading: Reading, frame: Frame) -> Iterator[Condition]:
-    """`unplaced` are the formulae that don't say where they hold."""
+def find_worded(
+    unplaced: list[Condition], placed: list[Condition], reading: Reading, frame: Frame
+) -> Iterator[Condition]:
+    """`unplaced` are the formulae that don't say where they hold, and `placed` those that do."""
+    complete = [condition for condition in placed if condition.fact and condition.axis in frame.space]
     prose, loose = reading.prose, []
     for condition in unplaced:
         has_own = condition.fact and any(c.relations == ("=",) for c in condition.fact.conditions)
@@ -219,8 +248,7 @@ def find_worded(unplaced: list[Condition], reading: Reading, frame: Frame) -> It
     spans = {prose.sentence_span(position) for position in [*marks, *(condition.position for condition in loose)]}
     for start, end in sorted(spans):
         if prose.block(start + 1).kind not in ("listing", "figure-text") and end - start < 1500:
-            facts = [fact for fact in reading.printed if start <= fact.position < end]
-            yield from _sentence((start, end), loose, facts, reading, frame)
+            yield from _sentence((start, end), loose, complete, reading, frame)
 
 
 def find_uniform_starts(reading: Reading, frame: Frame) -> Iterator[Condition]:

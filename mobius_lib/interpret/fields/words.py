@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import sympy
@@ -38,6 +40,17 @@ def occurrences(reading: "Reading", name: str) -> tuple[int, ...]:
 def sentence_words(reading: "Reading", position: float) -> str:
     start, end = reading.prose.sentence_span(position)
     return reading.prose.words[start:end]
+
+
+def from_one_to_another(reading: "Reading", axis: str) -> Iterator[tuple[Fact, Fact]]:
+    """From x = 0 to x = 1."""
+    symbol = sympy.Symbol(axis)
+    points = [fact for fact in reading.printed if fact.lhs == symbol and fact.relation == "=" and fact.link == 1]
+    for low, high in pairwise(points):
+        gap = " ".join(reading.prose.words_between(low.position, high.position))
+        before = reading.prose.lead_in(low.position, 16)
+        if len(gap) < 12 and cue(reading, "span_to").search(gap) and cue(reading, "span_from").search(before):
+            yield low, high
 
 
 def unit_of(fact: Fact, reading: "Reading") -> str | None:

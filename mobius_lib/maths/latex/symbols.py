@@ -116,7 +116,9 @@ def is_call(spelling: Spelling, name: str, cursor: Cursor, opens_statement: bool
         return True
     is_conventional = name in ("f", "O", "F", "Gamma", "Theta", "delta") or bessel_order(spelling) is not None
     is_shifted = texts[0] == "t" and name in ("x", "y", "u", "eta", "xi", "delta") and name not in scope.bare
-    return is_shifted or (is_conventional and name not in context.symbols and name not in scope.bare and (
+    # "J_1 is the Bessel function" shows the name alone too, and a product needs no brackets.
+    is_value = name in context.symbols and (is_sum or bessel_order(spelling) is None)
+    return is_shifted or (is_conventional and not is_value and name not in scope.bare and (
         name in ("f", "O") or not scope.differentiated or bool(inside & TIMES)))  # fmt: skip
 
 

@@ -66,11 +66,15 @@ credit_after:
 types:
   cited:
     - (?:earlier|previous|prior|other|past|older|original) (?:work|works|stud(?:y|ies)|papers?|authors?|experiments?|analys[ie]s|reports?|estimates?)
-    - et al\.?|according to|literature|reported (?:by|in)|they (?:use|used|found|find|report|reported|obtain|obtained|took|chose|set)
-    - (?:accepted|textbook|tabulated|published|handbook|their) (?:\w+ )?(?:values?|results?)|others|previously
+    - et al\.?|literature|reported (?:by|in)|they (?:use|used|found|find|report|reported|obtain|obtained|took|chose|set)
+    - (?:accepted|textbook|tabulated|published|handbook|their) (?:\w+ )?(?:values?|results?)
+    - by others|others (?:have )?(?:use[d]?|found|find|report(?:ed)?|obtain(?:ed)?|took|chose)
+    - previously (?:\w+ )?(?:reported|published|found|measured|obtained|estimated|used)|(?:reported|published|found|measured|obtained|estimated|used) previously
+    # A source must follow: a motion "according to" a formula or to Newton's law is the paper's own.
+    - (?:according to|laut|selon|según) (?:\[[0-9][0-9, –-]*\]|refs?|(?:the|this|that|these|a|an) (?:\w+ )?(?:authors?|papers?|stud(?:y|ies)|articles?|reports?|references?|sources?|books?|textbooks?)|(?!eq|gl\b|gleich|tab|fig|abb|sec)(?-i:[A-Z])\w+\b(?![’']|.{0,12}(?:law|equation|rule|formula|theor|model)))
     - (?:\[[0-9][0-9, –-]*\]|\((?:19|20)[0-9]{2}[a-z]?\)),? (?:\w+ly |have |has |had |who )?(?:use[sd]?|found|finds?|lists?|report(?:s|ed)?|obtain(?:s|ed)?|took|takes?|chose|gives?|gave|measured|estimated?|suggest(?:s|ed)?|quotes?|assumed?|adopt(?:s|ed)?|sets?)
     - ^in (?:refs?\.? ?)?\[[0-9][0-9, –-]*\]
-    - frühere\w* (?:arbeit\w*|studie\w*)|literaturwert\w*|laut|travaux (?:antérieurs|précédents)|selon|trabajos? (?:anterior|previo)\w*|según
+    - frühere\w* (?:arbeit\w*|studie\w*)|literaturwert\w*|travaux (?:antérieurs|précédents)|trabajos? (?:anterior|previo)\w*
   parameter:
     - we (?:\w+ )?(?:use[d]?|set|take|took|choose|chose|fix(?:ed)?|assumed?|adopt(?:ed)?|consider(?:ed)?|keep|kept|pick(?:ed)?|select(?:ed)?|employ(?:ed)?|start(?:ed)?|integrated?|ran|run|var(?:y|ied)|simulated?|follow)
     - (?:is|are|was|were|be) (?:\w+ )?(?:set|fixed|chosen|taken|held|kept|assumed|varied|used|released)|here|let|suppose|assuming|using|setting|taking|choosing

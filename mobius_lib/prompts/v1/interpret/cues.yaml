@@ -27,10 +27,12 @@ cues:
   until: [until, up to, 'till\b', integrat, simulat, 'runs?\b', 'ran\b', follow, evolv, duration, total time, final time, time span,
     'bis\b', hasta, 'até\b', jusqu, fino a, durante, pendant]
   # Just before a duration: it is the length of the run.
-  run_length: ['(simulat|integrat|run|ran|follow|evolv|solv|record|comput)\w*\b[^.;]{0,60}\b(for|over|during|up to|until)( a (total|duration|time|period) of)?( the first)?\s*\$?$',
+  run_length: ['(simulat|integrat|run|ran|follow|evolv|propagat|advanc|solv|record|comput)\w*\b[^.;]{0,60}\b(for|over|during|up to|until)( a (total|duration|time|period) of)?( the first)?\s*\$?$',
     '(total|final|end|simulation|integration|simulated) (time|duration|span)( is| was| of)*\s*\$?$', 'lasts?\s*\$?$',
+    '(simulation|run|integration|calculation)s? (covers?|covered|spans?|spanned|lasted)\s*\$?$',
     '(durante|pendant|während|für|hasta|até|bis|selama)\s*\$?$', '(integra|simula)\w* (por|per|pour|über)\s*\$?$',
-    '(t[ie]+mpo (total|final|de simula)|durée|simulationszeit|gesamtzeit)[^.;\d]{0,30}$', '(during|over|for) the first\s*\$?$']
+    '(t[ie]+mpo (total|final|de simula)|durée|simulationszeit|gesamtzeit)[^.;\d]{0,30}$', '(during|over|for|shows?) the first\s*\$?$',
+    '(stop|end|terminat|halt)\w* (\w+ ){0,2}after\s*\$?$', 'we simulated?( a total of)?\s*\$?$']
   iterations: [iterat, steps, generations, kicks, schritte, pasos, passos]
   total_time: ['(total|final|end|maximum|simulation|integration) (simulation )?time', duration, time (span|horizon)]
   # Before an equation: it is the model.
@@ -94,7 +96,7 @@ schemes:
   - {name: split step, explicit: false, phrases: ['split.(step|operator)']}
   - {name: forward Euler, explicit: true, phrases: ["(forward |explicit )?euler('s|’s)?( forward| explicit)? (method|scheme|algorithm|step)", (forward|explicit) euler, 'ftcs\b', 'explicit (finite.difference )?(scheme|method)']}
 # What these symbols are taken to be called, where a paper gives a number in words and never describes the symbol.
-usual_meanings: {m: mass, l: length, L: length, g: gravitational acceleration}
+usual_meanings: {m: mass, l: length, L: length, g: gravitational acceleration, lambda: wavelength}
 # Other names of the quantities that papers most often give in words.
 quantity_names:
   gravitational acceleration: '\w*gravit\w*(?<!gravity)(?<!gravitational)|gravedad|pesanteur|(erd|fall)beschleunigung|tyngde\w+|(acceleration (of|due to)|^) ?gravity$'

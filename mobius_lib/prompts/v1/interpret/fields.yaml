@@ -58,22 +58,32 @@ fields:
     '(las|as|les|le) (paredes|parois|pareti|fronteras|fronteiras|frontières)', 'bordi\b', estremità,
     '(an|auf|am) (den |dem )?rand', '(stab|saiten|seil)enden', '(begge )?ende(ne|r)\b', endepunkt, 'rand(en|a)\b',
     kantene, '(kedua )?ujung-ujung', 'kedua (ujung|sisi|tepi)', uiteinden,
-    '(en|na|sur|sul) (la |le )?(frontera|fronteira|bord|bordo|contorno)\b', '(all|the) (four |outer )?(sides|faces)\b']
+    '(en|na|sur|sul) (la |le )?(frontera|fronteira|bord|bordo|contorno)\b', '(all|the) (four |outer )?(sides|faces)\b',
+    '(its|the|whose) (rim|perimeter|border)\b']
   others: ['(the )?(other|remaining) (two |three )?(end|edge|side|wall|boundar)', 'three (other|remaining)',
     'the other\b', 'the rest\b', 'anderen?', otro extremo, los otros, outra extremidade, 'l''autre', les autres, 另一端,
     'l[''’]altr[ao]', '(el|o|a) (otro|outro|outra)\b', den andre, 'ujung (yang )?lain', 'opposite (end|side|face)']
   left: ['left(-hand)?\b(?! free)(?! and right)(?= (end|edge|side|wall|boundar|face|one|and|is))', one end, first end,
     linke, izquierd, esquerd, gauche, sinistr, 左端, левы, venstre, vänstra, 'kiri\b',
     '(un|uno de (los|sus)|um|uma|une) (extrem|extrém)', 'ein(e|em)? ende\b', salah satu ujung, '(den )?ene enden',
-    '(on|at) the left\b']
+    '(on|at) the left\b', 'inlet\b']
   right: ['right(-hand)?\b(?= (end|edge|side|wall|boundar|face|one|is|at))', far end, rechte, derech, direit,
-    'droite?\b', 'destr[ao]', 右端, правы, høyre, högra, 'kanan\b', '(on|at) the right\b']
+    'droite?\b', 'destr[ao]', 右端, правы, høyre, högra, 'kanan\b', '(on|at) the right\b',
+    'outlet\b']
+  # Of a ball or a cylinder, it is the end of the radius; of the ground, the start of the depth.
+  surface: ['(its|the|whose|outer) surface\b', oberfläche, '(la|a|su|sua) superf[ií]cie', '(la|sa) surface']
   sides: [left and right, 'lateral (sides|walls|edges)', side walls, 'vertical (sides|walls|edges)']
   top: ['(top|upper)\b(?= (edge|side|wall|boundar|plate|lid|and|is))', 'the lid\b', 'oberen?', superior, supérieur,
     上边]
   bottom: ['(bottom|lower)\b(?= (edge|side|wall|boundar|plate|and|is))', 'unteren?', inferior, inférieur, 下边]
+  # Just before a length: it is a place on the axis.
+  at_distance: ['at (a |the )?(depth|distance|height|radius)( of)?\s*\$?$', 'in (einer )?(tiefe|höhe) von\s*\$?$',
+    '[aà] un[ae] (profundidad|profondeur|distancia|distance) de\s*\$?$']
   parting: ['and\b', 'while\b', whereas, 'but\b', 'so\b', 'und\b', während, 'y\b', mientras, 'e\b', enquanto, 'et\b',
     tandis, mentre, 而, 'а\b', 'og\b', 'och\b', 'mens\b', 'dan\b', sedangkan, sementara]
+  # Before a formula that says what the clause before it means.
+  restating: [therefore, 'thus\b', hence, 'so\b', 'i\.e', that is, 'which (means|gives|implies)', daher, 'd\.\s?h',
+    donc, 'c.est-à-dire', es decir, por (lo )?tanto, ou seja, cioè]
   # A sentence that only mentions a possibility.
   aside: ['could\b', 'would\b', 'might\b', future, alternativ, 'if\b', 'for (example|instance)', such as, 'not\b',
     instead of, in general]
@@ -81,7 +91,7 @@ fields:
   initial: [at first, '(switched|turned) on', 'before (the )?heating', initial, 'start(s|ing)? (from|with|as|at|out)',
     'at the (start|beginning)', launch, anfang, anfäng, zu beginn, inicial, inizial, 初始, начальн, 'awal\b', mula-mula,
     startbetingelse, '(i|ved) start', begynnelse, au départ, 'al (principio|inicio)', no início,
-    'to (begin|start) with', originally]
+    'to (begin|start) with', originally, '(has|have|at|with) (a|the) uniform temperature']
   uniform: [uniform, throughout, everywhere, temperat, concentrat, überall, gleichmäßig, 温度, suhu, seragam,
     'homog[eèé]', konzentrat, températ, concentraci, concentraç]
   elsewhere: [elsewhere, otherwise, outside, everywhere else, 'sonst\b', außerhalb, en otro caso, fuera, 'fora\b',
@@ -92,7 +102,7 @@ fields:
   normalised: ['normali[sz]', normier, 归一]
   domain: ['square\s*$', rectangle, '(on|over|sur|auf)\s*$', domain, interval, grid, mesh, 'box\b', solve, simulat,
     window, gebiet, dominio, domínio, domaine, 区间, intervalo, intervall, selang, malla, malha, maillage, gitter,
-    griglia, området, región de, daerah]
+    griglia, området, región de, daerah, segment, strecke]
   picture: [plot, shown, 'fig\b', figure, zoom, inset, barri, region]
   length: [length, 'long\b', width, 'wide\b', 'side\b', size, thickness, radius, länge, 'lang\b', breite, longitud,
     largo, anch, comprimento, largura, longueur, largeur, lunghezza, 长, 宽, длин, lengde, längd, lengte, panjang, lebar,
@@ -104,8 +114,8 @@ fields:
     alambre, 'fio\b', 'fil\b', draht, '\w*stab(es|s)?\b', seil, 'asta\b', 'wall\b', pared, 'mur\b', sphere, cylinder,
     'disc\b', 'disk\b', esfera, kugel, cable, rope, 'cord\b', channel, tank, layer, column, pozo, poço, puits, caja,
     caixa, kasten, dominio, domínio, domaine, 'system\b']
-  unit_domain: ['unit (interval|square|length|rod|string|box)', 'einheits(quadrat|intervall)', cuadrado unidad,
-    carré unité]
+  unit_domain: ['unit (interval|square|rod|string|box)', '(of|has|have) unit length', 'einheits(quadrat|intervall)',
+    cuadrado unidad, carré unité]
   one_dimension: ['(one|1)[- ]?(d\b|dimension|spatial dimension)', eindimensional, unidimension, una dimensión, 一维,
     одномерн, '(én|en|ett) dimensjon', endimensjon, satu dimensi, une dimension, uma dimensão, monodimension,
     una dimensione, einer dimension]
