@@ -106,6 +106,8 @@ class Neighbours:
             return None
         if _SURE.match(text, start):
             return found
+        if len(printed) == 1 and _EQUALS_BARE_NUMBER.match(text, end):
+            return None  # The mass of "ħ = 2m = 1".
         if printed[0] == "/" or re.fullmatch(r"[dhltuyBGHLPSU][²³]?", printed):
             return None
         number = text[max(0, at - 12) : at]

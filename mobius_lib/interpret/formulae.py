@@ -19,6 +19,7 @@ from .shapes import free_names, has_head, nodes
 from .spans import stated_limits
 
 _USUAL_AXES = ("t", "x", "y", "r", "theta", "z")
+_ACROSS_A_SCREEN: tuple[str, ...] = ("theta", "y", "x", "r")
 _NOT_A_FORMULA = (forms.diff, forms.index, forms.vec, forms.grad, forms.laplacian, forms.div, forms.curl)
 
 
@@ -114,7 +115,7 @@ def _axes(rule: Rule, reading: Reading, limited: list[str]) -> list[str]:
         return usual or ranged[:1]
     if rule.name == "I" and not needs.missing:
         # A pattern is drawn across the screen, though the paper gives the place of a fringe.
-        return [name for name in ("theta", "y", "x", "r") if name in needs.parameters - needs.given][:1]
+        return [name for name in _ACROSS_A_SCREEN if name in needs.parameters - needs.given][:1]
     return sorted(needs.missing) if len(needs.missing) == 1 else []
 
 

@@ -126,6 +126,7 @@ class Values:
             if value.claim.claim_type != "result"
             and _name_one_thing(called, self._content_words(f"{value.claim.name or ''} of {value.claim.owner or ''}"))
         ]
+        found = found or (self._colours if called == ["wavelength"] else [])
         # "The mass is 2 kg" can't settle both m_1 and m_2, but "both masses are 2 kg" does.
         found = [
             v
@@ -142,6 +143,14 @@ class Values:
             if re.search(rf"\b(?:{translations})\b", phrase, re.I):
                 return noun.split()[::-1]
         return _content_words(phrase)
+
+    @cached_property
+    def _colours(self) -> list[Value]:
+        """Of "a 650 nm laser"."""
+        bare = [v for v in self.all if not v.claim.symbol and v.claim.unit_ucum == "nm" and v.claim.relation == "="]
+        return [
+            v for v in bare if v.claim.value > 100 and self.cues.has("light", self.prose.around(v.position, 20, 25))
+        ]
 
     @cached_property
     def _ones(self) -> list[Value]:

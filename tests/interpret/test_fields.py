@@ -348,3 +348,10 @@ def test_a_ball_is_heated_through_its_surface():
 )
 def test_the_length_of_a_run_in_words(words):
     assert limits(interpret(ROD + words), "t") == (0, 7)
+
+
+def test_a_box_in_units_where_twice_the_mass_is_one():
+    found = interpret(r"""It obeys $$i\hbar\partial_t\psi=-\frac{\hbar^2}{2m}\partial_x^2\psi$$ with $\hbar=2m=1$,
+        from $\psi(x,0)=e^{-(x-5)^2}$. It is confined to a box of length 15 with hard walls.""")
+    assert (found.model.values(), [entry.expression for entry in found.model.definitions]) == ({"m": 0.5}, ["2*m"])
+    assert (limits(found), edges(found)) == ((0, 15), [("dirichlet", 0)] * 2)

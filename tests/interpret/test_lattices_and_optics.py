@@ -126,3 +126,16 @@ def test_a_place_on_the_screen_leaves_it_an_axis(words, span):
     found = interpret(fringes + words)
     assert found.run()["y"][[0, -1]] == pytest.approx(span)
     assert found.at("I", 0.001) == pytest.approx(0, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("words", "wavelength"),
+    [
+        ("Light from a helium-neon laser (632.8 nm) fell on it.", 632.8e-9),
+        ("We used a 650 nm laser of 5 mW.", 650e-9),
+        ("The distance to the laser is 1 m, and the film is 300 nm thick.", None),
+    ],
+)
+def test_a_laser_gives_the_wavelength(words, wavelength):
+    found = interpret(r"We see $$I(\theta)=\cos^2(\pi d\sin\theta/\lambda)$$ with $d=1$ mm. " + words)
+    assert found.model.values().get("lambda") == pytest.approx(wavelength)

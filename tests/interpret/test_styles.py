@@ -231,3 +231,13 @@ def test_a_lagrangian_built_from_named_energies():
 @pytest.mark.parametrize("words", ["We measured the stiffness $k$ to be 2 N/m.", "• $k$ – stała sprężyny (2 N/m),"])
 def test_a_value_that_words_or_a_list_tie_to_its_symbol(words):
     assert interpret(r"$$\ddot x=-kx$$" + words).model.values() == {"k": 2}
+
+
+def test_a_value_that_is_used_outranks_one_that_something_happens_near():
+    note = interpret(r"We find chaos near $F=1.44$. It obeys $$\ddot x=-x+F\sin t.$$ With $F=0.5$ it settles.")
+    assert note.model.values() == {"F": 0.5}
+
+
+def test_a_rest_length_by_another_name():
+    note = interpret(r"A spring of rest length $l_0$ obeys $$\ddot x=l_0-x.$$ Its unstretched length is 30 cm.")
+    assert note.model.values() == {"l_0": pytest.approx(0.3)}

@@ -18,7 +18,7 @@ from .axes import TIMES
 from .conditions import ZERO
 from .grids import steps_times_count
 from .problem import Problem
-from .words import cue, from_one_to_another, right_in_si, sentence_words
+from .words import cue, from_one_to_another, is_called_a_length, right_in_si, sentence_words
 
 SUFFIXES = {"start": ("min", "start", "left", "L"), "end": ("max", "end", "right", "R")}
 _LENGTHS = {"x": ("L_x", "L", "l", "a", "W"), "y": ("L_y", "H", "b", "W", "L", "a"), "r": ("R", "a", "L")}
@@ -122,7 +122,7 @@ def _from_lone_intervals(problem: Problem, axis: str) -> Iterator[Extent]:
     reading, space = problem.reading, problem.frame.space
     # Upright digits in brackets pass for text, and for a citation unless they start at 0.
     upright = [(match.start(), match[0]) for match in _FROM_ZERO.finditer(reading.prose.words)]
-    for position, latex, *_ in (*reading.prose.inline_maths(), *upright):
+    for position, latex in (*(maths[:2] for maths in reading.prose.inline_maths()), *upright):
         lead_in = reading.prose.lead_in(position, 45)
         if latex[0] not in "[(" or not cue(reading, "domain").search(lead_in) or cue(reading, "time").search(lead_in):
             continue
@@ -213,7 +213,8 @@ def _from_lengths(problem: Problem, builder: Builder, axis: str) -> Iterator[Ext
     if reading.values.of(f"L_{axis}") or reading.given_for(f"L_{axis}"):
         yield Extent(ZERO, sympy.Symbol(f"L_{axis}"), problem.scope.anchor, problem.scope.core[0].source, 3.0)
     metres = units.dimension("m")
-    sizes = [v for v in reading.values.all if not v.claim.symbol and units.dimension(v.claim.unit_ucum) == metres]
+    sizes = [value for value in reading.values.all if not value.claim.symbol]
+    sizes = [v for v in sizes if units.dimension(v.claim.unit_ucum) == metres or is_called_a_length(v, reading)]
     sizes = [value for value in sizes if cue(reading, "body").search(prose.around(value.position, 50, 40))]
     for value in sizes:
         following = " ".join(prose.words_between(value.position, value.position + 40)[1:3])

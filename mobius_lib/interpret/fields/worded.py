@@ -17,7 +17,7 @@ from ..reading import Reading
 from ..shapes import free_names, rename
 from ..values import Value
 from .conditions import Condition, Frame, Side
-from .words import cue, occurrences, right_in_si
+from .words import cue, is_called_a_length, occurrences, right_in_si
 
 # What each phrase sets: the kind, and the orders of the derivatives that vanish, second ones for beams alone.
 _KINDS: dict[str, tuple[BoundaryKind, tuple[int, ...]]] = {
@@ -109,7 +109,7 @@ def stated_value(start: int, end: int, reading: Reading, frame: Frame) -> tuple[
         claim = value.claim
         if start <= value.position < end and claim.relation in ("=", "~") and claim.symbol in (None, *frame.variables):
             is_extent = value.has_unit and units.dimension(claim.unit_ucum) in _EXTENSIVE
-            if not is_extent:
+            if not is_extent and not is_called_a_length(value, reading):
                 return sympy.Float(value.si), value
     bare = re.search(r"\b(?:at|to|auf|a|à) \$?(-?\d+(?:\.\d+)?)\$?(?=\s*(?:[,.;]|$|at\b|on\b))", text[start:end])
     if bare:

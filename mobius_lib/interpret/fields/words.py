@@ -13,6 +13,7 @@ from ... import units
 from ...errors import UsageError
 from ..cues import phrases_pattern
 from ..facts import Fact
+from ..values import Value
 
 if TYPE_CHECKING:
     from ..reading import Reading
@@ -51,6 +52,12 @@ def from_one_to_another(reading: "Reading", axis: str) -> Iterator[tuple[Fact, F
         before = reading.prose.lead_in(low.position, 16)
         if len(gap) < 12 and cue(reading, "span_to").search(gap) and cue(reading, "span_from").search(before):
             yield low, high
+
+
+def is_called_a_length(value: Value, reading: "Reading") -> bool:
+    """The bare number of "a box of length 15"."""
+    last_words = reading.prose.lead_in(value.position, 30).rstrip("$ ").removesuffix(" of").split()[-1:]
+    return not value.has_unit and any(cue(reading, "length").fullmatch(word) for word in last_words)
 
 
 def unit_of(fact: Fact, reading: "Reading") -> str | None:

@@ -5,7 +5,8 @@ cues:
     fixed at, was chosen, 'values? chosen', held constant, 'base(line)? (case|values)', default, simulat, 'here\b',
     wir (wählen|setzen|verwenden), usamos, tomamos, utiliza, parámetros, parâmetros, paramètres, on (prend|choisit), parametri, 取, 参数]
   # Before a value: it is a special case in passing.
-  hypothetical: ['if\b', 'when\b', in the limit, special case, would, 'e\.g\.', for (example|instance), suppose, the choice,
+  hypothetical: ['(near|around|beyond)\s*\$[^$]{0,20}$',
+    'if\b', 'when\b', in the limit, special case, would, 'e\.g\.', for (example|instance), suppose, the choice,
     'wenn\b', 'falls\b', cuando, quando, lorsque, 'si\b']
   counterfactual: ['would (\w+ ){0,2}\$?[^$ ]*$', 'if (\w+ ){0,2}had \$?[^$ ]*$']
   start: [initial, start, begin, releas, launch, 'at\s+(time\s+)?\$?t\s*(_\{?0\}?)?\s*=\s*0', displaced, pulled, dropped, central,
@@ -30,9 +31,11 @@ cues:
   run_length: ['(simulat|integrat|run|ran|follow|evolv|propagat|advanc|solv|record|comput)\w*\b[^.;]{0,60}\b(for|over|during|up to|until)( a (total|duration|time|period) of)?( the first)?\s*\$?$',
     '(total|final|end|simulation|integration|simulated) (time|duration|span)( is| was| of)*\s*\$?$', 'lasts?\s*\$?$',
     '(simulation|run|integration|calculation)s? (covers?|covered|spans?|spanned|lasted)\s*\$?$',
-    '(durante|pendant|während|für|hasta|até|bis|selama)\s*\$?$', '(integra|simula)\w* (por|per|pour|über)\s*\$?$',
+    '(durante|pendant|während|für|hasta|até|bis|selama)\s*\$?$', '(integra|simula)\w* (\w+ )?(por|per|pour|über)\s*\$?$',
     '(t[ie]+mpo (total|final|de simula)|durée|simulationszeit|gesamtzeit)[^.;\d]{0,30}$', '(during|over|for|shows?) the first\s*\$?$',
     '(stop|end|terminat|halt)\w* (\w+ ){0,2}after\s*\$?$', 'we simulated?( a total of)?\s*\$?$']
+  # Beside a length in nanometres: it is a wavelength.
+  light: [laser, láser, 'light\b', licht, lumière, 'luz\b', 'luce\b']
   iterations: [iterat, steps, generations, kicks, schritte, pasos, passos]
   total_time: ['(total|final|end|maximum|simulation|integration) (simulation )?time', duration, time (span|horizon)]
   # Before an equation: it is the model.
@@ -101,5 +104,7 @@ usual_meanings: {m: mass, l: length, L: length, g: gravitational acceleration, l
 quantity_names:
   gravitational acceleration: '\w*gravit\w*(?<!gravity)(?<!gravitational)|gravedad|pesanteur|(erd|fall)beschleunigung|tyngde\w+|(acceleration (of|due to)|^) ?gravity$'
   spring constant: federkonstante|fjærkonstant\w*|constante (el[áa]stica|de raideur|del resorte|da mola)|raideur|konstanta pegas|costante elastica
+  rest length: '(rest|natural|unstretched|equilibrium|relaxed) length|ruhelänge|longitud natural|longueur (à vide|au repos)'
+  wavelength: 'wellenlänge|longitud de onda|comprimento de onda|longueur d.onde|lunghezza d.onda|bølgelengde'
   mass: massa|masa|masse|massen
   length: panjang|longitud|comprimento|longueur|\w*länge|lunghezza|lengde|lengte
