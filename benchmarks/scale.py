@@ -157,11 +157,13 @@ def corpus(work: Path, args: argparse.Namespace) -> None:
     ratio(f"{args.count} papers / {args.count // 10}", [large], [small], "11")
     print(f"peak memory: {large.peak_mb / small.peak_mb:.2f} (target: at most 1.5)")
     print(f"  the same {args.count} again: {measure([*MOBIUS, 'run', 'data/papers', '--out', 'direct'], project)}")
-    # A cold `dvc repro` does all that the cold run above did and more, so this ratio errs against us.
-    print(f"  dvc repro from the warm store: {measure([BIN / 'dvc', 'repro'], project)}", flush=True)
+    shutil.rmtree(project / "store")
+    shutil.rmtree(project / "direct")
+    cold = measure([BIN / "dvc", "repro"], project)
+    print(f"  dvc repro, cold: {cold}", flush=True)
     idle = [measure([BIN / "dvc", "repro"], project) for _ in range(3)]
     print(f"  dvc repro with nothing to do: {'; '.join(map(str, idle))}")
-    ratio("idle dvc repro / cold run", idle, [large], "0.02")
+    ratio("idle dvc repro / cold dvc repro", idle, [cold], "0.02")
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """One DVC stage: one skill over every paper in data/papers.
 
 Each stage's folder holds what it made and a manifest of everything made so far, which is all that the next depends on.
+Its files lie flat, named by their hashes, since DVC is slow to walk a folder for each paper.
 """
 
 import json
@@ -19,7 +20,7 @@ from .call import Failure
 from .corpus import write_corpus
 from .corrections import corrections_key
 from .declaration import REPLIES, STAGE_NAMES, STAGES, TABLES, Stage
-from .folder import paper_folders, prepare, publish, read_json, write_files
+from .folder import paper_folders, prepare, publish, read_json
 from .job import PIPELINE, File, Job, Setup
 from .papers import Pdf, find_pdfs, name_pdfs
 from .params import PARAMS_FILE, load_params
@@ -99,9 +100,7 @@ def _read_manifest(stage: str) -> list[str]:
 def _resume(setup: Setup, line: str) -> Job:
     entry = json.loads(line)
     pdf = Pdf(Path(entry["pdf"]), entry["paper_sha256"], entry["paper"])
-    files = {
-        path: File(stage, sha256, WORK / stage / pdf.name / path) for path, (stage, sha256) in entry["files"].items()
-    }
+    files = {path: File(stage, sha256, WORK / stage / sha256) for path, (stage, sha256) in entry["files"].items()}
     return Job(pdf, setup, files, entry["failure"] and Failure(**entry["failure"]))
 
 
@@ -110,8 +109,8 @@ def _advance(setup: Setup, stage: Stage, line: str) -> tuple[str, Job]:
     job.recorded_in = RECORDED / stage.name / job.pdf.sha256
     job.advance(stage)
     made = {path: file for path, file in job.files.items() if file.stage == stage.name}
-    write_files(WORK / stage.name / job.pdf.name, made)
     for path, file in made.items():
+        write_atomically(WORK / stage.name / file.sha256, file.read())
         if path.startswith(REPLIES):
             write_atomically(job.recorded_in / Path(path).name, file.read())
     return _line(job.pdf, job.files, job.failure), job

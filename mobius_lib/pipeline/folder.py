@@ -55,7 +55,7 @@ def paper_folders(out: Path) -> list[Path]:
     return sorted(folder for folder in folders if (folder / "status.json").is_file())
 
 
-def write_files(folder: Path, files: Mapping[str, File]) -> None:
+def _write_files(folder: Path, files: Mapping[str, File]) -> None:
     for parent in sorted({(folder / path).parent for path in files}):
         parent.mkdir(parents=True, exist_ok=True)
     for path, file in files.items():
@@ -74,7 +74,7 @@ def publish(out: Path, name: str, sha256: str, files: Mapping[str, File]) -> boo
             return True
         scratch, retired = scratch_beside(folder), out / f"{_RETIRED}{name}"
         try:
-            write_files(scratch, files)
+            _write_files(scratch, files)
             if folder.exists():
                 folder.rename(retired)
             scratch.rename(folder)
