@@ -23,13 +23,12 @@ from .cues import Cues
 from .finding import Finding
 from .habits import Habits
 from .quantities import Quantity, Scanner
-from .records import claim_of
+from .records import UNREAD_BLOCKS, claim_of
 
 CHUNK, OVERLAP = 14_000, 1_750
 """In characters: about 4,000 and 500 tokens."""
 CONFIDENCE = 0.55
 _LONGEST_QUOTE = 600
-_UNREAD = ("title", "heading", "reference", "margin")
 _RELATIONS = {"equal": "=", "about": "~", "below": "<", "above": ">"}
 
 
@@ -54,7 +53,7 @@ def refine(paper: Paper, text: TextBody, skill: Skill, offline: Output, client: 
         block.id: section.title
         for section in text.sections
         for block in section.blocks
-        if block.kind not in _UNREAD
+        if block.kind not in UNREAD_BLOCKS
         if block.kind == "caption" or not cues.skipped_section.fullmatch(section.title.strip())
     }
     blocks = [block for block in text.blocks() if block.id in sections]

@@ -10,6 +10,7 @@ from ..units.flat import Flat
 from .finding import Finding
 from .meaning import ClaimType
 
+UNREAD_BLOCKS = ("title", "heading", "reference", "margin")
 QUOTE_BEFORE, QUOTE_AFTER = 160, 80
 UNKNOWN_UNIT_CONFIDENCE = 0.5
 

@@ -18,7 +18,7 @@ from .listings import read_listing
 from .meaning import ClaimType, sentence_starts, type_of
 from .naming import name_of
 from .non_quantities import is_apparatus, line_numbers
-from .records import claim_of, quoted_span
+from .records import UNREAD_BLOCKS, claim_of, quoted_span
 from .statements import StatementReader
 from .symbols import at_start, states_of, undotted
 from .tabular import read_table
@@ -27,7 +27,6 @@ _HOLDS_VALUE = re.compile(
     r"(?:[=<>$]|\\(?:approx|sim|simeq|equiv|[lg]eq?|in))(?:[-+ &(\[{]|\\(?:left|[dt]?frac|sqrt|[{,]))*(?:[0-9.]|\\pi)"
     r"|[0-9]\}?(?:\\[, ]|\\mathrm|\\text|[kgcmn]m)"
 )
-_UNREAD = ("title", "heading", "reference", "margin")
 
 
 def run(text: TextBody, skill: Skill) -> Output:
@@ -60,7 +59,7 @@ class _PaperReader:
         if self.cues.skipped_section.fullmatch(section.title.strip()):
             blocks = [block for block in section.blocks if block.kind in ("caption", "listing", "figure-text")]
         else:
-            blocks = [block for block in section.blocks if block.kind not in _UNREAD]
+            blocks = [block for block in section.blocks if block.kind not in UNREAD_BLOCKS]
         in_results = self.cues.result_section.search(section.title) is not None
         unfinished = ""
         for at, block in enumerate(blocks):

@@ -82,6 +82,9 @@ class Builder:
             )
         )  # fmt: skip
 
+    def axis(self, name: str) -> Axis:
+        return next(axis for axis in self.model.axes if axis.name == name)
+
     def need(self, key: str) -> None:
         """Stop at `needs-input`, asking for this `--set` name."""
         if key not in self.missing:

@@ -9,7 +9,7 @@ import sympy
 from ..maths import forms
 from .facts import Fact
 from .fields.words import occurrences
-from .shapes import free_names, nodes
+from .shapes import body_of, free_names, nodes
 
 if TYPE_CHECKING:
     from .reading import Reading
@@ -25,9 +25,9 @@ def _defines_sinc(fact: Fact) -> bool:
 
 def _lacks_pi(argument: sympy.Expr, facts: list[Fact]) -> bool:
     """Whether it counts wavelengths, as a x/(lambda z) does, where a phase would have a pi."""
-    for _ in range(2):
-        names = {fact.lhs: fact.rhs for fact in reversed(facts) if fact.lhs.is_Symbol and not fact.is_claim}
-        argument = argument.xreplace({name: rhs for name, rhs in names.items() if not _WAVELENGTH.fullmatch(name.name)})
+    names = {fact.lhs: fact.rhs for fact in reversed(facts) if fact.lhs.is_Symbol and not fact.is_claim}
+    defined = {name: rhs for name, rhs in names.items() if not _WAVELENGTH.fullmatch(name.name)}
+    argument = argument.xreplace(defined).xreplace(defined)
     below = free_names(sympy.denom(sympy.together(argument)))
     return not argument.has(sympy.pi) and any(map(_WAVELENGTH.fullmatch, below))
 
@@ -49,7 +49,7 @@ def _with_sinc(facts: list[Fact], reading: "Reading") -> list[Fact]:
 
 def _as_equality(fact: Fact, reading: "Reading") -> Fact:
     """A pattern that is given only up to a factor is drawn with that factor 1."""
-    head = fact.lhs.args[0] if fact.lhs.func == forms.call else fact.lhs
+    head = body_of(fact.lhs)
     last, relations = fact.statement.sides[-1], fact.statement.relations
     is_pattern = str(head) == "I" and last.has(*_FRINGES)
     is_first = fact.relation == "propto" and fact.origin == 0 and set(relations) <= {"propto", "="}
@@ -68,7 +68,7 @@ def assumptions(fact: Fact) -> list[str]:
 def _peak_below(side: sympy.Expr) -> sympy.Expr | None:
     """The I(0) of I(r)/I(0)."""
     above, below = sympy.fraction(side)
-    return below if below in _PEAKS and str(above.args[0] if above.func == forms.call else above) == "I" else None
+    return below if below in _PEAKS and str(body_of(above)) == "I" else None
 
 
 def _as_pattern(fact: Fact, reading: "Reading") -> Fact:
@@ -84,7 +84,7 @@ def _as_pattern(fact: Fact, reading: "Reading") -> Fact:
 
 def _with_amplitude(fact: Fact, reading: "Reading") -> Fact:
     """In I(theta) = I(0) ..., the value at the centre is the constant I_0."""
-    head = fact.lhs.args[0] if fact.lhs.func == forms.call else fact.lhs
+    head = body_of(fact.lhs)
     centre = forms.call(head, sympy.Integer(0)) if head.is_Symbol and head.name in ("I", "E") else None
     if centre is None or centre not in nodes(fact.rhs, forms.call):
         return fact

@@ -18,7 +18,7 @@ from ..maths import forms
 from ..maths.latex import Statement, read_context, read_latex
 from .indices import with_labelled_terms
 from .prose import Prose
-from .shapes import free_names, has_head
+from .shapes import free_names, has_head, is_multiple
 from .tabled import tabled_equations
 from .values import Values
 
@@ -172,7 +172,7 @@ class FactSheet:
                     relation = relations.pop() if len(relations) == 1 else "~"
                     shares_a_number = rhs.is_Symbol and statement.sides[-1].is_number
                     is_claim = self._is_claim(statement.sides[-1] if shares_a_number else rhs, position, equation)
-                    is_claim &= not (first and _is_multiple(lhs))
+                    is_claim &= not (first and is_multiple(lhs))
                     yield Fact(
                         lhs, rhs, relation, equation, statement, position + number * 1e-3, first, second, is_claim
                     )
@@ -193,11 +193,6 @@ class FactSheet:
         return False
 
 
-def _is_multiple(side: sympy.Expr) -> bool:
-    """The 2m of hbar = 2m = 1."""
-    return bool(side.is_Mul and side.as_coeff_Mul()[1].is_Symbol)
-
-
 def _pairs(statement: Statement) -> Iterator[tuple[int, int]]:
     """Of a = b = c, that a is b and that a is c; and that b is c, where that says something of b."""
     sides, relations = statement.sides[:MAX_SIDES], statement.relations
@@ -207,7 +202,7 @@ def _pairs(statement: Statement) -> Iterator[tuple[int, int]]:
             is_subject = (
                 first == 0
                 or side.is_Symbol
-                or (sides[second] == 1 and _is_multiple(side))
+                or (sides[second] == 1 and is_multiple(side))
                 or side.func == forms.call
                 or has_head(sympy.Tuple(side, sides[second]), forms.diff)
             )

@@ -20,11 +20,11 @@ from .spans import stated_limits
 
 _USUAL_AXES = ("t", "x", "y", "r", "theta", "z")
 _ACROSS_A_SCREEN: tuple[str, ...] = ("theta", "y", "x", "r")
-_NOT_A_FORMULA = (forms.diff, forms.index, forms.vec, forms.grad, forms.laplacian, forms.div, forms.curl)
+_NOT_A_FORMULA = (forms.index, forms.vec, forms.grad, forms.laplacian, forms.div, forms.curl)
 
 
 def find(reading: Reading) -> Iterator[Candidate]:
-    limited = list(dict.fromkeys(key.rpartition("_")[0] for key in reading.given if key.endswith(("_start", "_end"))))
+    limited = reading.limited_axes
     rules = _formulae(reading)
     if reading.sheet.chosen:
         rules = _outermost(rules, reading, limited)
@@ -58,7 +58,7 @@ def _formulae(reading: Reading) -> list[Rule]:
                 or rule.expression.is_Symbol
             ):
                 continue
-            foreign = _NOT_A_FORMULA[_differentiates_formulae(rule, reading) :]
+            foreign = _NOT_A_FORMULA if _differentiates_formulae(rule, reading) else (forms.diff, *_NOT_A_FORMULA)
             if reading.given_for(name) or has_head(rule.expression, *foreign) or rule.cost > 1.6:
                 continue
             key = (id(fact.statement), name)
@@ -169,8 +169,8 @@ def _candidate(group: list[Rule], axes: list[str], reading: Reading) -> Candidat
 
 def _add_axis(builder: Builder, axis: str) -> None:
     start, end = stated_limits(builder, axis, is_time=axis == "t")
-    for low, high in from_one_to_another(builder.reading, axis) if start is end is None else ():
-        if low.rhs.is_number and high.rhs.is_number and start is None:
+    for low, high in from_one_to_another(builder.reading, axis):
+        if start is None and end is None and low.rhs.is_number and high.rhs.is_number:
             start = builder.from_fact(f"{axis}_start", right_in_si(low, builder.reading), low)
             end = builder.from_fact(f"{axis}_end", right_in_si(high, builder.reading), high)
     values = [value for value in builder.selection.ranked(builder.reading.values.of(axis)) if value.si > 0]

@@ -206,7 +206,7 @@ def _axis(fact: Fact, derivatives: tuple[sympy.Expr, ...], reading: Reading) -> 
     ]
     if forms.DOT.name in marks:
         return "t" if "t" in present else next((n for n in _TIMES if n in free and (n != "tau" or n in arguments)), "t")
-    limited = [key.rpartition("_")[0] for key in reading.given if key.endswith(("_start", "_end"))]
+    limited = reading.limited_axes
     usual = ["t", "x", "r", "z", "xi", "tau", "s", "eta"]
     divisors = {str(power.base) for power in (fact.lhs - fact.rhs).atoms(sympy.Pow) if power.exp.is_negative}
     guesses = [name for name in arguments if name in usual] + [name for name in limited if name in present]

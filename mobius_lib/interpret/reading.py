@@ -99,6 +99,11 @@ class Reading:
         )
 
     @cached_property
+    def limited_axes(self) -> list[str]:
+        """Those whose start or end the user sets."""
+        return list(dict.fromkeys(key.rpartition("_")[0] for key in self.given if key.endswith(("_start", "_end"))))
+
+    @cached_property
     def names(self) -> set[str]:
         return {name for fact in self.facts for side in (fact.lhs, fact.rhs) for name in free_names(side)}
 

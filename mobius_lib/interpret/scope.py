@@ -10,7 +10,7 @@ from ..maths import forms
 from .definitions import Rule
 from .facts import Fact
 from .reading import Reading
-from .shapes import free_names, has_head, nodes, rename
+from .shapes import free_names, has_head, is_multiple, nodes, rename
 
 NEAR = 3500
 """Characters: about a page."""
@@ -168,7 +168,7 @@ class Scope:
         if has_value:
             # In "w = sqrt(g/L) = 3.1", the number is the formula's result.
             is_worked_out = not asks and rule.expression.free_symbols and rule.fact.statement.sides[-1].is_number
-            is_a_multiple = not asks and rule.expression.is_Mul and rule.expression.as_coeff_Mul()[1].is_Symbol
+            is_a_multiple = not asks and is_multiple(rule.expression)
             varies = (meaning.bound or rule.formals or is_a_multiple) and rule.cost < 1
             return bool(
                 (is_worked_out and distance <= nearest_value + 200) or (varies and distance < min(nearest_value, NEAR))

@@ -57,6 +57,16 @@ def _degree(expression: sympy.Expr, unknowns: set[sympy.Expr]) -> int:
     return sum(degrees) if expression.is_Mul else 2 * any(degrees)
 
 
+def body_of(node: sympy.Expr) -> sympy.Expr:
+    """The u of u(x, t), or the node itself where it is no call."""
+    return node.args[0] if node.func == forms.call else node
+
+
+def is_multiple(side: sympy.Expr) -> bool:
+    """A number times one symbol, as the 2m of hbar = 2m = 1 is."""
+    return bool(side.is_Mul and side.as_coeff_Mul()[1].is_Symbol)
+
+
 def start_key(variable: str, order: int = 0) -> str:
     """A start value's name, as `--set` takes it."""
     return variable + "'" * order + "(0)"

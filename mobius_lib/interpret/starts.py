@@ -10,7 +10,7 @@ from ..maths import forms, plain
 from .builder import CONDITIONS, Builder, Stated
 from .facts import Fact
 from .rates import bare
-from .shapes import free_names, nodes, start_key
+from .shapes import body_of, free_names, nodes, start_key
 from .start_hints import hinted_start, is_angle
 from .values import Value
 
@@ -42,9 +42,9 @@ def other_names(builder: Builder, name: str, order: int) -> list[tuple[str, int]
     names = [(name, order)]
     for fact in builder.reading.facts:
         for rate, alias in ((fact.lhs, fact.rhs), (fact.rhs, fact.lhs)):
-            alias = alias.args[0] if alias.func == forms.call else alias
+            alias = body_of(alias)
             if rate.func == forms.diff and isinstance(alias, sympy.Symbol) and fact.relation == "=":
-                body = rate.args[0].args[0] if rate.args[0].func == forms.call else rate.args[0]
+                body = body_of(rate.args[0])
                 is_free = alias.name not in builder.candidate.needs.parameters
                 if is_free and (str(body), len(rate.args) - 1) == (name, order):
                     names.append((alias.name, 0))

@@ -11,7 +11,7 @@ import sympy
 
 from ..maths import forms
 from .facts import Fact
-from .shapes import free_names, has_head, nodes
+from .shapes import body_of, free_names, has_head, nodes
 
 if TYPE_CHECKING:
     from .reading import Reading
@@ -71,14 +71,14 @@ class _Splitter:
 
     def learn_coordinates(self, facts: list[Fact]) -> None:
         for fact in facts:
-            head = fact.lhs.args[0] if fact.lhs.func == forms.call else fact.lhs
+            head = body_of(fact.lhs)
             if head.func == forms.vec and fact.relation == "=" and not has_head(fact.rhs, forms.vec):
                 try:
                     parts = self.value(fact.rhs)
                 except _NotAVector:
                     continue
                 if isinstance(parts, tuple) and any(part != 0 for part in parts):
-                    bare = [part.args[0] if part.func == forms.call else part for part in parts]
+                    bare = [body_of(part) for part in parts]
                     if all(
                         part == 0 or str(part).partition("_")[0] == axis for part, axis in zip(bare, AXES, strict=True)
                     ):

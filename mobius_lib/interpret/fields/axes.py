@@ -18,7 +18,7 @@ NABLAS = (forms.laplacian, forms.div, forms.grad)
 
 def asked_axes(reading: Reading) -> tuple[str, ...]:
     """Those that the user gives a limit for, or names in a condition such as u(x, 0)."""
-    names = {key.rpartition("_")[0] for key in reading.given if key.endswith(("_start", "_end"))}
+    names = set(reading.limited_axes)
     names |= {str(a) for given in reading.given.values() if len(given.arguments) > 1 for a in given.arguments}
     return tuple(sorted(name for name in names if name in (*SPACES, *TIMES)))
 

@@ -31,7 +31,7 @@ def _holds_on(
         return False
     if point is None or condition.kind == "periodic":
         return condition.side in (None, side)
-    in_model = next(entry for entry in builder.model.axes if entry.name == axis)
+    in_model = builder.axis(axis)
     number = problem.number(builder.candidate, point)
     if number is not None and math.isinf(number):
         return (number > 0) == (side == "end")
@@ -64,7 +64,7 @@ def _order_along(builder: Builder, variable: str, axis: str) -> int:
 
 def _is_centre(variable: str, axis: str, builder: Builder) -> bool:
     """Whether the axis is a radius that starts at the centre of a disc or a ball, which is no wall."""
-    start = next(entry.start for entry in builder.model.axes if entry.name == axis)
+    start = builder.axis(axis).start
     slope = forms.diff(sympy.Symbol(variable), sympy.Symbol(axis))
     laws = [plain.from_text(text) for law in builder.model.laws for text in (law.lhs, law.rhs)]
     return axis in RADII and start in ("0", "0.0") and any(side.has(slope) for side in laws)
@@ -75,7 +75,7 @@ def _default(
 ) -> tuple[Condition, str, float]:
     """A condition, the reason for it, and the confidence."""
     problem, builder = values.problem, values.builder
-    in_model = next(entry for entry in builder.model.axes if entry.name == axis)
+    in_model = builder.axis(axis)
     is_complex = any(entry.is_complex for entry in builder.model.variables)
     if extent and extent.has_walls and getattr(extent, side) is not None:
         return Condition(variable, "dirichlet", source=extent.source), "the potential is infinite there", 0.95
@@ -105,7 +105,7 @@ def _default(
 
 
 def _key(variable: str, axis: str, side: Side, problem: Problem, builder: Builder, order: int = 0) -> str:
-    limit = getattr(next(entry for entry in builder.model.axes if entry.name == axis), side).removesuffix(".0")
+    limit = getattr(builder.axis(axis), side).removesuffix(".0")
     frame = problem.frame
     arguments = [limit.replace(" ", "") if name == axis else name for name in (*frame.space, frame.time) if name]
     return variable + "'" * order + f"({','.join(arguments)})"
@@ -130,9 +130,7 @@ def _add(
     if condition.value is None:
         builder.need(key)
     elif condition.kind in ("dirichlet", "neumann", "robin"):
-        on_edge = {
-            sympy.Symbol(axis): plain.from_text(getattr(next(a for a in builder.model.axes if a.name == axis), side))
-        }
+        on_edge = {sympy.Symbol(axis): plain.from_text(getattr(builder.axis(axis), side))}
         value = values.text(replace(condition, value=sign * condition.value), variable, key, on_edge)
         weight = builder.text(sign * condition.weight)
     origin: Origin = "user" if condition.given else "paper" if condition.source else "default"

@@ -10,9 +10,9 @@ from ...maths import forms
 from ...maths.latex.context import axis_letters
 from ..facts import Fact
 from ..reading import Reading
-from ..shapes import free_names, has_head, nodes
+from ..shapes import body_of, free_names, has_head, nodes
 from .axes import NABLAS, SPACES, TIMES, asked_axes, posed_space, signature, space_for_nabla, without_nablas
-from .operators import OPERAND, Operators, body_of
+from .operators import OPERAND, Operators
 from .words import cue
 
 _FOREIGN = (

@@ -7,7 +7,7 @@ import sympy
 from ...maths import forms
 from ..facts import Fact
 from ..reading import Reading
-from ..shapes import free_names, nodes
+from ..shapes import body_of, free_names, nodes
 
 OPERAND = sympy.Symbol("_operand")
 _HAMILTONIAN = re.compile(r"H(?:_hat|_cal)?(?:_0)?|[TK]_hat")
@@ -16,10 +16,6 @@ _MOMENTUM = re.compile(r"[pP](?:_hat)?(?:_([xyz]))?")
 _STATES = ("psi", "Psi", "phi", "Phi", "u", "chi")
 _UNHATTED = {sympy.Symbol(f"{plain}_hat"): sympy.Symbol(plain) for plain in ("x", "y", "r", "V", "U")}
 MAX_DEPTH = 3
-
-
-def body_of(node: sympy.Expr) -> sympy.Expr:
-    return node.args[0] if node.func == forms.call else node
 
 
 class Operators:

@@ -13,7 +13,7 @@ from ..candidates import Candidate, Unusable
 from ..facts import Fact
 from ..reading import Reading
 from ..scope import NEAR, Scope
-from ..shapes import free_names, has_head, rename
+from ..shapes import body_of, free_names, has_head, rename
 from .conditions import ZERO, Condition, Frame, from_fact, from_user
 from .laws import FieldLaw
 from .respelling import BOUNDARY, on_the_grid, respelt
@@ -46,7 +46,7 @@ def find_conditions(reading: Reading, frame: Frame) -> list[Condition]:
 
 def _named_start(fact: Fact, reading: Reading, frame: Frame) -> list[Condition]:
     """u_0(x) = ..."""
-    head = fact.lhs.args[0] if fact.lhs.func == forms.call else fact.lhs
+    head = body_of(fact.lhs)
     name, _, mark = str(head).rpartition("_")
     varies = set(free_names(fact.rhs)) & set(frame.space) and frame.time not in free_names(fact.rhs)
     if name in frame.variables and mark in ("0", "init", "ini", "initial", "in") and varies:

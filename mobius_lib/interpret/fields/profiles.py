@@ -45,7 +45,7 @@ def window_around(start: Condition | None, problem: Problem, builder: Builder, a
 
 def at_edge(start: Condition | None, problem: Problem, builder: Builder, axis: str, side: str) -> str | None:
     """How the initial field meets an end: it `repeats`, is `still` there (zero, or levelled off), or has a `level`."""
-    in_model = next(entry for entry in builder.model.axes if entry.name == axis)
+    in_model = builder.axis(axis)
     low, high = (problem.number(builder.candidate, plain.from_text(text)) for text in (in_model.start, in_model.end))
     profile = problem.numbers(builder.candidate, start.value) if start and start.value is not None else None
     if profile is None or low is None or high is None or len(problem.frame.space) > 1:

@@ -7,7 +7,7 @@ import sympy
 from ...maths import forms
 from ..candidates import Unusable
 from ..facts import Fact
-from ..shapes import free_names
+from ..shapes import body_of, free_names
 from .wording import Wording
 
 _WALLS = ("lid", "inlet", "other_wall", "interior")
@@ -31,7 +31,7 @@ def _prescribed(wording: Wording) -> Iterator[tuple[Fact, int | None, sympy.Expr
     names = {str(symbol): n for n, symbol in enumerate(plane.velocity)}
     names |= {f"{plane.vector}_{index}": n % 2 for n, index in enumerate("12xy")}
     for fact in sorted(wording.reading.printed, key=lambda fact: abs(fact.position - wording.anchor)):
-        head, value = fact.lhs.args[0] if fact.lhs.func == forms.call else fact.lhs, fact.rhs
+        head, value = body_of(fact.lhs), fact.rhs
         head = head.args[0] if head.func == forms.vec else head
         if fact.relation != "=" or set(free_names(value)) & set(plane.names) or not wording.is_own(int(fact.position)):
             continue

@@ -11,7 +11,7 @@ from ...maths.latex import read_latex
 from ..facts import Fact
 from ..reading import Reading
 from ..scope import NEAR
-from ..shapes import free_names, has_head, nodes
+from ..shapes import body_of, free_names, has_head, nodes
 from .components import MATERIAL, TIME, NotFlow, Plane
 
 _PRESSURE = re.compile(r"(?:p|P|Pi)(?:_(?:star|bar|hat|tilde|prime))?")
@@ -118,7 +118,7 @@ def _fields_of(fact: Fact) -> tuple[str, str, str | None] | None:
     twice += [sympy.Symbol(name[6:]) for name in free_names(both) if name.startswith("Delta_")]
     once = [node.args[0] for head in (forms.grad, forms.diff) for node in nodes(both, head)]
     for body in (*twice, *(once if any(has_head(b, *_OPERATORS) for b in once) or has_head(both, forms.div) else ())):
-        body = body.args[0] if body.func == forms.call else body
+        body = body_of(body)
         body = body.args[0] if body.func == forms.vec else body
         if re.fullmatch(r"[uvwUVWq](?:_\w+)?", str(body)):
             return str(body), pressure, along
@@ -130,9 +130,9 @@ def _vector_plane(printed: str, pressure: str, is_indexed: bool, facts: list[Fac
     velocity = [sympy.Symbol(f"{name}_{axis}") for axis in "xy"]
     defined = {}
     for fact in facts:
-        lhs, rhs = (side.args[0] if side.func == forms.call else side for side in (fact.lhs, fact.rhs))
+        lhs, rhs = (body_of(side) for side in (fact.lhs, fact.rhs))
         if lhs == forms.vec(sympy.Symbol(name)):
-            parts = [part.args[0] if part.func == forms.call else part for part in rhs.args]
+            parts = [body_of(part) for part in rhs.args]
             if rhs.func == forms.group and len(parts) == 2 and all(part.is_Symbol for part in parts):
                 velocity = parts
         elif lhs.func == forms.vec or re.fullmatch(r"\w+_i[jk]?", str(lhs)):
@@ -207,7 +207,7 @@ def _varying(names: set[str], plane: Plane, facts: list[Fact], anchor: float) ->
     if names & moving:
         return f"coefficient, in {min(names & moving)},"
     for fact in facts:
-        name = str(fact.lhs.args[0] if fact.lhs.func == forms.call else fact.lhs)
+        name = str(body_of(fact.lhs))
         varies = set(free_names(fact.rhs)) & moving or has_head(fact.rhs, *_OPERATORS)
         if varies and name in names and not name.startswith("Re") and abs(fact.position - anchor) < 2 * NEAR:
             return name

@@ -15,13 +15,13 @@ from ...maths.notation import latex_of
 from ...maths.plain import ExpressionError, from_text
 from ...maths.validity import breached
 from ...solvers import System, Unsupported, first_order
+from ...solvers.boundaries import JUMPS
 from ...solvers.system import derivatives_in
 from ..typeset import plain_text
 from .emitter import NotLive
 from .source import Source, part_names
 
 Plan = dict[str, Any]
-JUMPS = (sympy.Piecewise, sympy.sign, sympy.Heaviside, sympy.floor, sympy.ceiling, sympy.Mod)
 HIGHEST_DERIVATIVE = 4
 
 
