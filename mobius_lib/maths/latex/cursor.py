@@ -42,6 +42,7 @@ class Scope:
     remarks: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     ambiguities: list[str] = field(default_factory=list)
+    held: dict[str, list[str]] = field(default_factory=dict)
     integrals: int = 0
     exponents: int = 0
     subscripts: int = 0

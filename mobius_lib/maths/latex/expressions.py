@@ -246,9 +246,11 @@ def _evaluated(node: Node, below: list[Token], above: list[Token], cursor: Curso
     if all(token.text in axes for token in below):
         return tree.derivative(node, *(Node(token.text) for token in below))
     if node.head == "diff" and {*tree.names(place), *(mark.head for mark in node.args[1:])} <= _STATE_VARIABLES:
-        return (
-            node if tree.names(place) and (place.is_name or place.head == "group") else tree.apply("call", node, place)
-        )
+        if not tree.names(place) or not (place.is_name or place.head == "group"):
+            return tree.apply("call", node, place)
+        if cursor.scope.held.setdefault(tree.text(node), tree.names(place)) != tree.names(place):
+            raise cursor.error("one derivative not to be taken with two different things held fixed")
+        return node
     is_place = place.is_number or any(part.head == "Eq" for part in (place, *place.args[:1]))
     return tree.apply("call" if is_place or node.head == "diff" else "index", node, place)
 

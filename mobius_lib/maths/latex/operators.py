@@ -139,10 +139,10 @@ def nabla(cursor: Cursor) -> Node:
     order = leibniz.order_of(above) if above else 1
     if order not in (1, 2, 4):
         raise cursor.error("a power of 2 or 4 on the nabla")
-    if order == 1 and (sign := cursor.take("\\cdot", "\\times")):
-        head = "div" if sign.text == "\\cdot" else "curl"
-        return _acting(cursor, tree.apply(head, OPERAND), tight=False)
     marks = [tree.call("along", cursor.read(below))] if below and below[0].text != "\\perp" else []
+    if order == 1 and (sign := cursor.take("\\cdot", "\\times")):
+        operator = tree.apply("div", OPERAND, *marks) if sign.text == "\\cdot" else tree.apply("curl", OPERAND)
+        return _acting(cursor, operator, tight=False)
     operator = tree.apply("grad" if order == 1 else "laplacian", OPERAND, *marks)
     before = cursor.at
     node = _acting(cursor, tree.repeated(operator, max(order // 2, 1)), tight=True)

@@ -47,6 +47,8 @@ class Statement:
     """What looks misprinted. The sides are still as printed."""
     ambiguities: tuple[str, ...] = ()
     """Where sound print has two readings, and which was taken."""
+    held: dict[str, list[str]] = field(default_factory=dict, compare=False)
+    """By each derivative's text, what its subscript holds fixed."""
 
     @property
     def unit(self) -> str | None:
@@ -181,7 +183,7 @@ def _statement(latex: str, clause: Clause, context: Context) -> Statement:
     remarks = (*(token.text for token in clause.lead if token.is_word), *scope.remarks)
     return Statement(
         tuple(sides), tuple(clause.relations), _source(latex, clause.tokens), clause.row, (), tuple(units), remarks,
-        scope.start, scope.printed, tuple(scope.doubts), tuple(scope.ambiguities),
+        scope.start, scope.printed, tuple(scope.doubts), tuple(scope.ambiguities), scope.held,
     )  # fmt: skip
 
 

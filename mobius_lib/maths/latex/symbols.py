@@ -156,8 +156,9 @@ def is_call(spelling: Spelling, name: str, cursor: Cursor, opens_statement: bool
         # A quantity that evolves is shifted in time, or else multiplies the bracket.
         if scope.differentiated and texts[:2] == ["t", "^"]:
             return False
+        is_rescaled = name in scope.differentiated and texts[-1] == "t"  # A product would need no bracket.
         return texts[0] in ("t", "\\tau") or (
-            not is_sum and name not in scope.bare and not (after and after.text == "^")
+            not is_sum and (is_rescaled or name not in scope.bare) and not (after and after.text == "^")
         )
     has_a_power = spelling.above or (after and after.text == "^" and not (name in context.defined and takes & inside))
     if is_sum and has_a_power and spelling.base not in (*_MAPS, *"SUVWuw", "psi") and not bessel_order(spelling):

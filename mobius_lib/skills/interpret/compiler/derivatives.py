@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import sympy
 
 from mobius_lib.maths import calculus, forms, plain
-from mobius_lib.maths.shapes import bare, free_names, has_head, nodes
+from mobius_lib.maths.shapes import bare, free_names, has_head, is_linear, nodes
 
 from .errors import Unsupported
 from .problem import Members
@@ -20,6 +20,7 @@ from .usage import rated_in
 if TYPE_CHECKING:
     from .resolve import Resolver
 
+_OF_A_GAS = frozenset("PpVST")
 _BY_TIME = r"(?=(?:(?!\\partial)[^=])*(?:\}\{|/)\\partial ?t\b)"
 _CURLY_RATE = re.compile(rf"\\partial(?:_\{{?t\}}?|{_BY_TIME}) ?(\\[a-zA-Z]+|[a-zA-Z])(?:_(\{{[^{{}}]*\}}|\w))?")
 
@@ -35,10 +36,13 @@ class Derivatives:
         """Names with no value that a derivative has treated as constants."""
         self.moving_roots: set[str] = set()
         """Names that are found numerically at each point."""
+        self.curved: dict[sympy.Symbol, sympy.Expr] | None = None
+        """Under Itô's calculus, each formula whose rate is taken, by the stand-in for its second-order term."""
 
     def of(self, node: sympy.Expr, fixed: frozenset[str]) -> sympy.Expr:
         marks = [self._mark(mark, node.args[0]) for mark in node.args[1:]]
-        along = [mark for mark in marks if str(mark) in self.resolve.axes]
+        kept = self._held_fixed(node)
+        along = [mark for mark in marks if str(mark) in self.resolve.axes and not kept]
         by = [mark for mark in marks if mark not in along]
         is_of_a_state = not self.resolve.depends.keys().isdisjoint(free_names(node.args[0]))
         stated = self._stated_derivative(node) if by and not is_of_a_state else None
@@ -47,7 +51,7 @@ class Derivatives:
             return self.resolve(stated.rhs, fixed)
         if by and node.args[0].is_Symbol and self.resolve.is_open(node.args[0].name):
             raise Unsupported(f"it differentiates {node.args[0]}, which no cited equation defines")
-        held = frozenset(mark.name for mark in by if mark.is_Symbol) - self.resolve.bound
+        held = frozenset(mark.name for mark in by if mark.is_Symbol) - self.resolve.bound | kept
         body = self.resolve.expand(self.resolve(node.args[0], fixed | held), self.resolve.bound | held, but=held)
         if functions := sorted(set(free_names(body)) & set(self.resolve.functions)):
             key = self.resolve.functions[functions[0]]
@@ -72,8 +76,31 @@ class Derivatives:
             jumps = any(jump.has(mark) for jump in body.atoms(sympy.Piecewise, sympy.Heaviside, sympy.sign))
             # The product rule would lose the continuity of a flux across an interface.
             is_flux = jumps and str(mark) != "t" and any(mark in inner.args[1:] for inner in nodes(body, forms.diff))
-            body = forms.diff(body, mark) if is_flux else calculus.differentiate(body, mark, self.resolve.depends)
+            rate = forms.diff(body, mark) if is_flux else calculus.differentiate(body, mark, self.resolve.depends)
+            body = rate + self._itos_term(body)
         return body
+
+    def _itos_term(self, body: sympy.Expr) -> sympy.Expr:
+        """Its size is known only once the laws are solved."""
+        if self.curved is None or is_linear(body, set(map(sympy.Symbol, self.resolve.depends))):
+            return sympy.S.Zero
+        stand_in = sympy.Symbol(f"_ito_{len(self.curved)}")
+        self.curved[stand_in] = body
+        return stand_in
+
+    def _held_fixed(self, node: sympy.Expr) -> set[str]:
+        """The V of (dP/dT)_V, where a definition would let it vary."""
+        statements = (relation.statement for relation in self.problem.relations)
+        said = {
+            frozenset(names) for own in statements for text, names in own.held.items() if plain.from_text(text) == node
+        }
+        if len(said) > 1:
+            raise Unsupported(f"it takes {plain.to_text(node)} with different things held fixed. Give each a formula")
+        held, rules = set().union(*said), self.resolve.rules
+        inside = reached(free_names(node.args[0]), rules) - set(free_names(node)) if held else set()
+        if not held <= inside and inside & _OF_A_GAS - held:
+            raise Unsupported(f"it holds {min(held - inside)} fixed, and has no formula for {node.args[0]} in that")
+        return held & inside & rules.keys()
 
     def refuse_moving_roots(self, differentiated: set[str]) -> None:
         if roots := differentiated & self.moving_roots:

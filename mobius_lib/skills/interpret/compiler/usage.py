@@ -20,6 +20,7 @@ _PRIMED_LAW = re.compile(rf"{_NAME}'+(?:\(t\))? ?=")
 _STARRED_FUNCTION = re.compile(rf"^{_NAME}\^\{{?(?:\*|\\ast)\}}?\([xyzr]\) ?=")
 _DEFINED = re.compile(rf"{_NAME} ?= ?(?![-\d.]+(?:\\|$|,))")
 _RAISED = re.compile(rf"{_NAME}\^(?:\{{([A-Za-z])\}}|([A-Za-z]))")
+_BEFORE_A_STAR = re.compile(rf"{_NAME} ?(?:\*|\\ast)")
 _STEPPED = re.compile(r"_\{t[-+]\d")
 _ACTIVATIONS = frozenset(["ReLU", "sigmoid"])
 
@@ -34,6 +35,8 @@ def with_usage(context: Context, latexes: Collection[str], keys: Collection[str]
     valued, delayed = {key for key in keys if "(" not in key and f"{key}(0)" not in keys}, _delayed(latexes)
     called = {f"{plain_name(*found)}_star" for latex in latexes for found in _STARRED_FUNCTION.findall(latex)}
     called |= {key.partition("(")[0] for key in keys if re.fullmatch(r"\w+_star\([xyzr]\)", key)}
+    starred = {plain_name(*found) for latex in latexes for found in _BEFORE_A_STAR.findall(latex)}
+    kernels = {(name, "x") for name in starred if f"{name}(x)" in keys}
     rated = rated_in(*latexes)
     lawless = {key.removesuffix("(0)") for key in keys if key.endswith("(0)")} - rated
     return replace(
@@ -46,7 +49,7 @@ def with_usage(context: Context, latexes: Collection[str], keys: Collection[str]
         increments=context.increments | {name for name in names if name.startswith(("Delta_", "delta_"))},
         defined=context.defined | called,
         functions=context.functions | _ACTIVATIONS | delayed | called,
-        arguments=context.arguments | {(name, "t") for name in delayed},
+        arguments=context.arguments | {(name, "t") for name in delayed} | kernels,
     )
 
 

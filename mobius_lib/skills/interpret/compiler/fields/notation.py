@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 
 import sympy
 
@@ -132,15 +133,24 @@ def without_nablas(sides: sympy.Basic, space: tuple[str, ...], geometry: str) ->
     scales = dict.fromkeys(axes, 1) | scales
     weights = dict.fromkeys(axes, 1) | weights | ({radius: radius**power} if radius else {})
 
+    # An x under a nabla is the whole position, unless the equation has another of the axes too.
+    is_split = len(set(space) & set(names(sides))) > 1
+
+    def along(*marks: sympy.Expr) -> list[sympy.Symbol]:
+        return [axis for axis in axes if is_split and any(mark.has(axis) for mark in marks)] or axes
+
+    def slope(axis: sympy.Symbol, body: sympy.Expr, *marks: sympy.Expr) -> sympy.Expr:
+        return forms.derivative(body, axis) / scales[axis] if axis in along(*marks) else sympy.S.Zero
+
     def component(vector: sympy.Expr, axis: sympy.Symbol) -> sympy.Expr:
         suffix = f"_{axis}" * (len(axes) > 1)
-        vector = vector.replace(forms.grad, lambda body, *_: forms.derivative(body, axis) / scales[axis])
+        vector = vector.replace(forms.grad, partial(slope, axis))
         vector = vector.replace(forms.group, lambda *parts: parts[min(axes.index(axis), len(parts) - 1)])
         place = sympy.S.Zero if radius and axis in angles else axis
         return vector.replace(forms.vec, lambda name: place if str(name) in "rx" else sympy.Symbol(f"{name}{suffix}"))
 
-    def divergence(vector: sympy.Expr, *_: sympy.Expr) -> sympy.Expr:
-        fluxes = {axis: weights[axis] * component(vector, axis) for axis in axes}
+    def divergence(vector: sympy.Expr, *marks: sympy.Expr) -> sympy.Expr:
+        fluxes = {axis: weights[axis] * component(vector, axis) for axis in along(*marks)}
         return sum(forms.derivative(flux, axis) / weights[axis] / scales[axis] for axis, flux in fluxes.items())
 
     def product(left: sympy.Expr, right: sympy.Expr) -> sympy.Expr:
@@ -159,7 +169,7 @@ def without_nablas(sides: sympy.Basic, space: tuple[str, ...], geometry: str) ->
         if node.is_Pow and node.base.func == forms.grad and node.exp == 2:
             return product(node.base, node.base)
         if node.func == forms.laplacian:
-            return divergence(forms.grad(node.args[0]))
+            return divergence(forms.grad(node.args[0]), *node.args[1:])
         return (
             divergence(*node.args)
             if node.func == forms.div

@@ -13,7 +13,7 @@ from ..rates import axis_of, states_of
 from ..relations import Relation
 from ..settling import Equality, Settled, adopt, equalities, settle
 from .events import add_events
-from .noise import add_noises, noise_names
+from .noise import add_itos_terms, add_noises, is_stratonovich, noise_names
 from .starts import Starts, is_a_condition
 
 MAX_TIDIED = 1200
@@ -29,6 +29,7 @@ def build(problem: Problem) -> Draft | None:
     noises = noise_names(problem)
     unknowns = [name for name in states_of(problem, axis) if name not in noises]
     draft = Draft(problem, {name: [axis] for name in unknowns}, axis, noises)
+    draft.resolve.derivatives.curved = {} if noises and not is_stratonovich(problem) else None
     equations, refused = _equations(draft, laws)
     if not _orders(equations, unknowns) and not any(has_head(relation.lhs, forms.diff) for relation in refused):
         return None
@@ -44,6 +45,7 @@ def build(problem: Problem) -> Draft | None:
         for name, top in orders.items()
         for order in range(1, top + 1)
     }
+    add_itos_terms(draft, settled, goals, back)
     adopt(draft, settled, goals, back)
     rates = {goal: settled.formulae[goal].xreplace(back) for goal in goals}
     for (name, order), goal in zip(orders.items(), goals, strict=True):

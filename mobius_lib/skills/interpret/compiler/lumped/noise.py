@@ -8,6 +8,7 @@ import sympy
 from mobius_lib.artifacts.model import Noise
 from mobius_lib.artifacts.recipe import Line
 from mobius_lib.maths import forms
+from mobius_lib.maths.calculus import partial
 from mobius_lib.maths.shapes import free_names, nodes, rename
 from mobius_lib.text.typed import plain_key
 
@@ -15,6 +16,7 @@ from ..draft import Draft
 from ..errors import RecipeError
 from ..problem import SYMBOLS, Problem
 from ..relations import Relation
+from ..settling import Settled
 from ..values import choice_of, drawn_from
 
 _WIENER = re.compile(r"d[WBwzZ](_\w+)?")
@@ -79,11 +81,32 @@ def add_noises(draft: Draft) -> None:
             draft.log_line(SYMBOLS, name, f"{name} is noise: {line.text}", line)
         elif line.origin == "user":
             raise RecipeError(f"the equations have no {name}. Name the noise as they do.", line)
-    said = draft.problem.system.calculus
-    is_circled = any("\\circ" in re.sub(r"\^\{?\\circ", "", r.statement.latex) for r in draft.relations)
-    is_named = choice_of(said, "calculus", "ito", "itô", "stratonovich") == "stratonovich"
-    if draft.model.noises and (is_named or (is_circled and not said)):
+    if is_stratonovich(draft.problem) and draft.model.noises:
         draft.model.calculus = "stratonovich"
+
+
+def is_stratonovich(problem: Problem) -> bool:
+    said, noises = problem.system.calculus, set(_lines(problem))
+    noisy = (relation for relation in problem.relations if noises & set(relation.names))
+    is_circled = any("\\circ" in re.sub(r"\^\{?\\circ", "", relation.statement.latex) for relation in noisy)
+    return choice_of(said, "calculus", "ito", "itô", "stratonovich") == "stratonovich" or (is_circled and not said)
+
+
+def add_itos_terms(draft: Draft, settled: Settled, goals: list[str], back: dict[sympy.Expr, sympy.Expr]) -> None:
+    """The rate of f(x) gains half of f'' times the variance of x's noise."""
+    curved, terms = draft.resolve.derivatives.curved or {}, {}
+    whites = {name: white for name, line in _lines(draft.problem).items() if (white := _WHITE.fullmatch(line.text))}
+    rates = {goal[:-1]: draft.resolve.expand(settled.formulae[goal]) for goal in goals if curved}
+    states = {name: sympy.Symbol(name).xreplace(back) for name in rates}
+    for stand_in, body in curved.items():
+        terms[stand_in] = sympy.S.Zero
+        for name, white in whites.items():
+            kicks = {states[state]: partial(rate, sympy.Symbol(name)) for state, rate in rates.items()}
+            spread = sum(partial(partial(body, x), y) * kicks[x] * kicks[y] for x in kicks for y in kicks)
+            strength = draft.values.read(white[1] or "1", _lines(draft.problem)[name]).value
+            terms[stand_in] += draft.resolve(strength) * spread / 2
+    settled.formulae = {name: formula.xreplace(terms) for name, formula in settled.formulae.items()}
+    draft.resolve.derivatives.curved = None
 
 
 def _noise(draft: Draft, name: str, line: Line) -> Noise:
