@@ -253,3 +253,10 @@ def test_the_printed_walls_of_a_cavity_count_as_used():
     walls = r"u(x,0)=0,\quad u(x,1)=1,\quad u(0,y)=u(1,y)=0"
     found = interpret(paper(CAVITY, ALONG, ACROSS, walls), equations=["1", "2", "3"])
     assert (found.log.outcome, found.log.doubts) == ("ready", [])
+
+
+def test_the_users_limits_stand_for_a_side_that_the_paper_only_hints_at():
+    values = {"x_end": "2", "y_end": "2", "nu": "0.01"}
+    law = r"(\mathbf{u}\cdot\nabla)\mathbf{u} = -\nabla p + \nu\nabla^2\mathbf{u}"
+    source = paper("A fluid fills a square lid-driven cavity of side $L$, whose lid moves at $U=1$.", law, SOLENOIDAL)
+    assert numbers(source, values) == ("cavity", [0, 2, 0, 2, 0, 1, 0.01, 1])

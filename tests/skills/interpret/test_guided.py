@@ -6,6 +6,7 @@ import math
 import pytest
 import sympy
 
+from mobius_lib.artifacts.options import RecipeFile
 from mobius_lib.maths import forms, plain
 from tests.notes import interpret
 
@@ -254,3 +255,33 @@ def test_a_whole_that_only_words_define(name):
 
 def test_a_rate_of_growth_is_no_distance():
     assert guided([r"\dot{x}=x/r-xy,\quad\dot{y}=xy"], "x(0)=1 y(0)=1").log.outcome == "needs-input"
+
+
+@pytest.mark.parametrize(
+    ("spare", "is_idle"),
+    [("g(-x^2)=1+x^2", False), ("g(-x^2)=1-x^2", True), (r"F=F_0\cos t", True)],
+)
+def test_a_cited_equation_is_idle_unless_it_follows_from_the_model(spare, is_idle):
+    found = guided([r"\dot x=g(-x^2)", "g(z)=1-z", spare], "x(0)=0 t_end=1")
+    assert [doubt.question for doubt in found.log.doubts] == ["Equation 3 isn't used by the model."] * is_idle
+
+
+def test_all_of_a_models_values_and_no_others_settle_that_it_is_meant():
+    source = (
+        r"The first tank is governed by $$\dot h=-ah+b$$ We compare it with a second tank, which is governed by "
+        r"$$\dot h=-ah+b-ch^2$$ where $c=2$."
+    )
+    values = {"a": "1", "b": "2", "t_start": "0", "t_end": "3"}
+    described, adjusted = interpret(source, values | {"h(0)": "1"}), interpret(source, values)
+    assert (described.log.equations, described.log.doubts) == (["1"], [])
+    assert any(doubt.remedy.startswith("--equations") for doubt in adjusted.log.doubts)
+
+
+def test_a_guessed_start_that_is_copied_back_leaves_the_labels_as_they_were():
+    source = (
+        r"Each stage obeys $$\dot{y}_i=a_i-y_i$$ with $a_L=1$ and $a_P=2$, and $$N=y_L+y_P$$ "
+        r"Later we use $$\dot z=-y_iz$$"
+    )
+    recipe = "systems:\n  a:\n    equations: ['1#1', '1#2']\n  b:\n    equations: [2]\n    assume: {y_i(0): 0}\n"
+    found = interpret(source, recipe=RecipeFile(name="a.mobius.yaml", text=recipe))
+    assert [variable.name for variable in found.model.variables] == ["y_L", "y_P"]

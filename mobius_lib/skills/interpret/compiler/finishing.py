@@ -21,6 +21,7 @@ from .draft import Draft, number_text, start_name
 from .errors import RecipeError
 from .problem import CONDITIONS, EQUATIONS
 from .relations import Relation
+from .restating import follows_from_the_model
 from .rules import rule_of
 from .showing import add_reports, add_shown, add_sweeps
 
@@ -138,6 +139,8 @@ def _unused_equations(draft: Draft) -> Iterator[Doubt]:
     catalogue = draft.problem.catalogue
     for line in draft.problem.system.equations:
         if line.origin == "user" and line.text not in used and not catalogue.is_a_later_row(line.text):
+            if follows_from_the_model(line, draft):
+                continue
             question = f"Equation {line.text} isn't used by the model."
             yield Doubt(question=question, remedy="Leave it out of `equations`.", subject="equations")
 

@@ -34,7 +34,7 @@ def solve(
         del equations[number]
         equations = [(lhs.xreplace({unknown: value}), rhs.xreplace({unknown: value})) for lhs, rhs in equations]
         solved = {other: formula.xreplace({unknown: value}) for other, formula in solved.items()} | {unknown: value}
-    if any(_is_an_identity(*pair) for pair in equations):
+    if any(is_an_identity(*pair) for pair in equations):
         raise Redundant
     last = _single(unknowns[0], *equations[0], branch) if len(unknowns) == 1 else _together(unknowns, equations)
     return {other: formula.xreplace(last) for other, formula in solved.items()} | last, [] if last else equations
@@ -76,7 +76,7 @@ def _terms_cancel(terms: Sequence[sympy.Expr]) -> bool:
     return len(values) == len(terms) and abs(sum(values)) < 1e-11 * sum(map(abs, values))
 
 
-def _is_an_identity(lhs: sympy.Expr, rhs: sympy.Expr) -> bool:
+def is_an_identity(lhs: sympy.Expr, rhs: sympy.Expr) -> bool:
     return lhs == rhs or (
         is_smooth(lhs - rhs) and _terms_cancel([*sympy.Add.make_args(lhs), *sympy.Add.make_args(-rhs)])
     )
@@ -100,7 +100,7 @@ def _single(unknown: sympy.Expr, lhs: sympy.Expr, rhs: sympy.Expr, branch: Branc
         raise Redundant
     if is_linear(residual, {unknown}):
         (coefficient,), rest = _linear_parts(residual, [unknown])
-        if _is_an_identity(coefficient, sympy.Integer(0)):
+        if is_an_identity(coefficient, sympy.Integer(0)):
             raise Redundant
         return {unknown: -rest / coefficient}
     if not rhs.has(unknown) and (principal := isolate(lhs, rhs, unknown)) is not None:
@@ -143,7 +143,7 @@ def _together(unknowns: list[sympy.Expr], equations: list[Pair]) -> dict[sympy.E
     force = sympy.Matrix([held(-rest) for _, rest in parts])
     back = {stand_in: entry for entry, stand_in in entries.items()}
     determinant = mass.det(method="laplace")
-    if _is_an_identity(determinant.xreplace(back), sympy.Integer(0)):
+    if is_an_identity(determinant.xreplace(back), sympy.Integer(0)):
         raise Redundant
     solved = {}
     for column, unknown in enumerate(unknowns):

@@ -52,7 +52,8 @@ class _Name:
 
     def labels_among(self, letter: str, names: Collection[str]) -> set[str]:
         pattern = re.compile(self.plain({letter: "@"}).replace("@", "([^_]+)", 1).replace("@", r"\1"))
-        return {found[1] for found in map(pattern.fullmatch, names) if found} - {_plain(letter), "0", "infty"}
+        labels = {found[1] for found in map(pattern.fullmatch, names) if found and "'" not in found[1]}
+        return labels - {_plain(letter), "0", "infty", "min", "max"}
 
 
 def with_each_label(equations: list[Equation], statements: Statements, given: Collection[str]) -> list[Equation]:

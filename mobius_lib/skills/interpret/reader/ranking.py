@@ -45,8 +45,11 @@ def rank(systems: list[Found], reading: Reading) -> list[Ranked]:
     taken = {place: len(entry.found.keys) for place, entry in enumerate(ranked) if not entry.is_aside}
     most = max(taken.values(), default=0)
     contenders = {place for place in range(len(ranked)) if taken.get(place) == most or 2 * most <= len(reading.given)}
+    described = {place for place, found in enumerate(systems) if _is_described(found, reading)}
     for place, entry in enumerate(ranked):
-        rivals = [features[k] for k in rivals_of(entry.found, systems) if k in contenders or place not in contenders]
+        others = [k for k in rivals_of(entry.found, systems) if k in contenders or place not in contenders]
+        # This never changes the order: the user may mean a fuller model, on the paper's values.
+        rivals = [features[k] for k in others if k in described or place not in described]
         ranked[place] = replace(entry, confidence=WEIGHTS.confidence(entry.features, rivals))
 
     def order(place: int) -> tuple[float, ...]:
@@ -63,6 +66,12 @@ def rank(systems: list[Found], reading: Reading) -> list[Ranked]:
         )
 
     return [ranked[place] for place in sorted(range(len(ranked)), key=order)]
+
+
+def _is_described(found: Found, reading: Reading) -> bool:
+    """Whether the user gives all of its constants and starts, and nothing else."""
+    own = {*found.constants, *(f"{name}(0)" for name in found.orders)}
+    return bool(found.constants) and found.keys == reading.given.keys() and own <= found.keys
 
 
 def rivals_of(found: Found, systems: list[Found]) -> list[int]:

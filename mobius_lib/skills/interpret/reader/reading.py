@@ -58,7 +58,9 @@ class Reading:
         """The user's values, by name as `--set` takes it."""
         equations = with_state_rows(with_worded_cases(list(self._equations()), self.statements), self.statements)
         runs = [*user.systems.values(), *user.experiments.values()]
-        keys = {*self.given, *(plain_key(key) for run in runs for key in run.set)}
+        # Our own guesses, copied back, say nothing of the notation.
+        stated = (key for run in runs for key, line in run.set.items() if line.origin != "default")
+        keys = {*self.given, *map(plain_key, stated)}
         equations = with_each_label(equations, self.statements, {key.partition("(")[0] for key in keys})
         keys |= {*self._valued_wholes(), *self.symbols.raised}
         self.catalogue = Catalogue(equations, user.replace, inline, keys)

@@ -75,7 +75,7 @@ def build(problem: Problem) -> Draft | None:
         _add_starts(draft, momentum)
     _add_laws(draft, momentum, draft.model.flow)
     _add_boundaries(draft, momentum, draft.model.flow)
-    _check_values(draft, draft.model.flow, sizes["height"])
+    _check_values(draft, draft.model.flow)
     return draft
 
 
@@ -101,7 +101,9 @@ def _add_axes(draft: Draft, momentum: Momentum, sizes: dict[str, sympy.Expr]) ->
     spans = {"length": (left - before, left + sizes["length"]), "height": (bottom, bottom + sizes["height"])}
     for axis, (key, span) in zip(momentum.plane.axes, spans.items(), strict=True):
         origin = draft.problem.system.flow[key].origin
-        draft.add_axis(axis.name, "space", *(Stated(_text(draft, limit), origin) for limit in span))
+        limits = {f"{axis}_{side}": limit for side, limit in zip(("start", "end"), span, strict=True)}
+        unset = (None if key in draft.values.lines else Stated(_text(draft, at), origin) for key, at in limits.items())
+        draft.add_axis(axis.name, "space", *unset)
 
 
 def _add_variables(draft: Draft, momentum: Momentum, flow: Flow) -> None:
@@ -174,9 +176,10 @@ def _is_imposed(printed: Relation, draft: Draft, speed: sympy.Expr) -> bool:
     return plain.evaluate(printed.rhs, {}) == (lid if is_the_lid else 0)
 
 
-def _check_values(draft: Draft, flow: Flow, depth: sympy.Expr) -> None:
-    texts = (flow.speed, flow.viscosity, flow.step_height or "0")
-    speed, viscosity, step, height = map(draft.number, (*map(plain.from_text, texts), depth))
+def _check_values(draft: Draft, flow: Flow) -> None:
+    across = draft.model.axes[-1]
+    texts = (flow.speed, flow.viscosity, flow.step_height or "0", f"{across.end} - ({across.start})")
+    speed, viscosity, step, height = map(draft.number, map(plain.from_text, texts))
     if speed is None or viscosity is None or step is None or height is None:
         return
     if viscosity <= 0:
