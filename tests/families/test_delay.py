@@ -6,6 +6,7 @@ from mobius_lib.artifacts.model import Noise, Start
 from mobius_lib.artifacts.run import ProvisionalDecision, RunResult
 from mobius_lib.families import Unsupported, compile_model, family_of
 from mobius_lib.families.spans import natural_end
+from mobius_lib.runner import Request, run_simulator
 from mobius_lib.skills.check.conservation import conservation_checks
 from mobius_lib.skills.check.convergence import convergence_check
 from mobius_lib.skills.check.run import CheckedRun
@@ -73,8 +74,6 @@ def test_it_is_judged_checked_and_shown():
 @pytest.mark.parametrize(
     ("rate", "noises", "reason"),
     [
-        ("-x(t - x)", [], "only constant delays"),
-        ("-x(t/2)", [], "only constant delays"),
         ("-integral(x(t - s), s, 0, 1)", [], "spread out"),
         ("-call(diff(x, t), t - 1)/2", [], "neutral"),
         ("-x(t - 1) + xi", [Noise(name="xi")], "both a delay and noise"),
@@ -83,3 +82,31 @@ def test_it_is_judged_checked_and_shown():
 def test_other_delays_are_unsupported(rate, noises, reason):
     with pytest.raises(Unsupported, match=reason):
         compile_model(delayed({"diff(x, t)": rate}, {"x": 1}, 1, noises=noises))
+
+
+def test_a_delay_that_vanishes_at_the_start_gives_the_pantographs_series():
+    result, n = solve(delayed({"diff(x, t)": "x(t/2)"}, {"x": 1}, 2)).arrays, np.arange(30)
+    assert result["x"][-1] == pytest.approx(sum(2.0**n * 0.5 ** (n * (n - 1) / 2) / factorial(n)), rel=1e-6)
+
+
+def test_a_delay_that_follows_the_state_gives_the_known_pieces():
+    """With s = t + 1, x is s until s = e, and then exp(s/e)."""
+    result = solve(delayed({"diff(x, t)": "x*x(log(x) - 1)/(t + 1)"}, {"x": 1}, 5)).arrays
+    s = result["t"] + 1
+    assert result["x"] == pytest.approx(np.where(s < np.e, s, np.exp(s / np.e)), rel=1e-6)
+
+
+@pytest.mark.slow
+def test_a_varying_delay_is_judged_checked_and_shown():
+    model = delayed({"diff(x, t)": "-x(t - 1 - sin(t)/2)"}, {"x": 1}, 12)
+    output = simulated(model)
+    run = CheckedRun.load(model, output.get(RunResult), output.files)
+    assert [check.status for check in (*conservation_checks(run, []), convergence_check(run))] == ["pass", "pass"]
+    assert authored(model).viz.scene_archetype == "graph-time"
+
+
+def test_a_delay_that_turns_negative_stops_the_run():
+    (outcome,) = run_simulator(
+        compile_model(delayed({"diff(x, t)": "-x(2*t - 1)"}, {"x": 1}, 3)).source.encode(), [Request()]
+    )
+    assert "would need the future" in outcome.error

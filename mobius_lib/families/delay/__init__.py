@@ -1,4 +1,4 @@
-"""dy/dt = f(t, y(t), y(t - tau_1), y(t - tau_2), ...), with constant delays and a history."""
+"""dy/dt = f(t, y(t), y(t - tau_1), y(t - tau_2), ...), with a history."""
 
 from pathlib import Path
 

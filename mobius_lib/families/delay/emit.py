@@ -13,7 +13,7 @@ from ..family import Scheme, Unsupported
 from ..script import Script
 from ..system import System, first_order
 from ..trajectory import BY_HAND, SETTINGS, solve_call, write_trajectory
-from .lags import histories, with_past
+from .lags import histories, varies, with_past
 
 STEPS = Scheme(
     name="method of steps with DOP853",
@@ -50,14 +50,17 @@ def emit(model: Model, script: Script) -> Scheme:
     arguments = write_trajectory(system, script, rewrite)
     script.kernels.append("remembering")
     script.section("Solution")
-    if any((script.printer.units and script.printer.units.varies(lag)) or not script.computable(lag) for lag in lags):
-        raise Unsupported("only constant delays are solved, and one here differs between units or is spread out")
+    constant = [lag for lag in dict.fromkeys(lags) if not varies(system, lag)]
+    is_spread = any(lag.has(forms.integral) for lag in lags) or not all(map(script.computable, constant))
+    if is_spread or any(script.printer.units and script.printer.units.varies(lag) for lag in lags):
+        raise Unsupported("a delay that differs between units, or is spread out, isn't solved")
     if "kicks" in arguments:
         script.line(f"kicks = {arguments['kicks']}")
         arguments["kicks"] = "kicks"
     sources = [arguments.get("breaks", "[]"), *["kicks.times"] * ("kicks" in arguments)]
     memory = script.names[_PAST.name]
-    script.line(f"breaks = {memory}.expect({script.codes(dict.fromkeys(lags))}, {', '.join(sources)})")
+    sources += ["varying=True"] * (set(lags) != set(constant))
+    script.line(f"breaks = {memory}.expect({script.codes(constant)}, {', '.join(sources)})")
     script.line(
         solve_call(system, script, arguments | {"breaks": "breaks", "track": memory, "longest": f"{memory}.shortest"})
     )

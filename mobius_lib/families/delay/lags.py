@@ -10,7 +10,7 @@ from mobius_lib.maths import forms
 from mobius_lib.maths.calculus import partial
 from mobius_lib.maths.plain import from_text, to_text
 
-from ..family import Length, Unsupported
+from ..family import Length
 from ..motion import from_motion
 from ..scales import estimate
 from ..system import System, first_order, written_out
@@ -37,13 +37,15 @@ def with_past(system: System, expression: sympy.Expr, past: Past, unfold: Callab
     time, states = sympy.Symbol(system.axis), [sympy.Symbol(state) for state in system.states]
     if _is_delayed(expression, system.model):
         body, lag = unfold(expression.args[0]), sympy.expand(time - unfold(expression.args[1]))
-        if lag.has(time, *states):
-            raise Unsupported(f"only constant delays are solved, and {to_text(expression)} varies or is spread out")
-        return with_past(system, body, past, unfold, ago + lag)
+        return with_past(system, body, past, unfold, ago + with_past(system, lag, past, unfold, ago))
     if ago != 0 and expression in (time, *states):
         return time - ago if expression == time else past(expression, ago)
     parts = [with_past(system, part, past, unfold, ago) for part in expression.args]
     return expression.func(*parts) if parts != list(expression.args) else expression
+
+
+def varies(system: System, lag: sympy.Expr) -> bool:
+    return lag.has(sympy.Dummy, *sympy.symbols([system.axis, *system.states]))
 
 
 def named_lags(system: System) -> tuple[list[sympy.Expr], dict[tuple[sympy.Symbol, sympy.Expr], sympy.Dummy]]:
@@ -67,7 +69,8 @@ def histories(system: System) -> list[sympy.Expr | None]:
 
 def time_scale(model: Model, values: dict[str, Any], start: float) -> Length:
     """Many delays, or the scale of the same equations with none, if that is longer."""
-    lags = [abs(complex(estimate(lag, values))) for _, lag in named_lags(first_order(model))[1]]
+    system = first_order(model)
+    lags = [abs(complex(estimate(lag, values))) for _, lag in named_lags(system)[1] if not varies(system, lag)]
     prompt = model.model_copy(deep=True)
     for law in prompt.laws:
         rate = written_out(model, from_text(law.rhs))

@@ -83,8 +83,8 @@ def test_a_missing_name_is_shown_and_mended(server):
 
 
 def test_it_is_told_what_no_solver_takes(server):
-    drafted(server, recipe(equation=r"'m\ddot x(t)=-kx(t-x(t))'  # p. 1: The displacement obeys"))
-    assert "only constant delays" in str(server.asked[1].material["yours"]["outcomes"])
+    drafted(server, recipe(equation=r"'m\ddot x(t)=-k\ddot x(t-1)'  # p. 1: The displacement obeys"))
+    assert "neutral equations" in str(server.asked[1].material["yours"]["outcomes"])
 
 
 def test_a_choice_that_does_not_compile_has_no_fallback(server):

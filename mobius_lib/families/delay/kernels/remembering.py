@@ -23,12 +23,14 @@ class Past:
         self.pieces: list = []
         self.last: tuple = (None, None)
 
-    def expect(self, lags: list, *switches: Array) -> Array:
+    def expect(self, lags: list, *switches: Array, varying: bool = False) -> Array:
         """The times at which the start and the switches come back, until they are too smooth to matter."""
         delays = np.unique(np.real(lags) * 1.0)
         if not np.all(delays >= 0):
             raise ValueError("a delay is negative, so the equations would need the future")
-        self.shortest, self.longest = delays[delays > 0].min(initial=np.inf), delays.max()
+        self.shortest, self.longest = delays[delays > 0].min(initial=np.inf), delays.max(initial=0)
+        if varying:  # a delay may then vanish, or reach back to the start
+            self.shortest, self.longest = min(self.shortest, (self.span[1] - self.span[0]) / 2000), np.inf
         times = np.concatenate([self.span[:1], *switches])
         for _ in range(8):
             if len(times) * len(delays) < 5000:
@@ -54,16 +56,20 @@ class Past:
     def state_at(self, time: float) -> Array:
         if time <= self.span[0] or not self.pieces:
             return np.asarray(self.history(min(time, self.span[0])))
-        time = min(time, self.ends[-1])  # only a trial of the first step's length looks further
-        return self.pieces[bisect_left(self.ends, time)](time)
+        # A delay that is shorter than the step carries the last piece on, by no more than its own length.
+        time = min(time, 2 * self.ends[-1] - (self.ends[-2] if self.ends[1:] else self.span[0]))
+        return self.pieces[min(bisect_left(self.ends, time), len(self.pieces) - 1)](time)
 
-    def __call__(self, row: int, time: Array, lag: float, now: Array) -> Array:
-        if lag == 0:
+    def __call__(self, row: int, time: Array, lag: Array, now: Array) -> Array:
+        if np.min(lag) < -1e-6 * (self.span[1] - self.span[0]):
+            raise ValueError("a delay is negative, so the equations would need the future")
+        if np.max(lag) <= 0:
             return now
         if np.ndim(time):  # the finished run
             earlier = np.ravel(time - lag)
-            before = [self.history(moment) for moment in earlier[earlier <= self.span[0]]]
-            state = np.array([*before, *self.whole(earlier[earlier > self.span[0]]).T]).T
+            state = self.whole(earlier)
+            for place in np.flatnonzero(earlier <= self.span[0]):
+                state[:, place] = self.history(earlier[place])
         else:
             state = self.last[1] if self.last[0] == time - lag else self.state_at(time - lag)
             self.last = time - lag, state
