@@ -46,7 +46,7 @@ def sample(expression: sympy.Expr) -> complex | None:
         return None
     held = [node for head in (forms.diff, forms.call, forms.index) for node in nodes(expression, head)]
     point = {
-        node: sympy.Float(0.3 + zlib.crc32(str(node).encode()) % 997 / 1600)
+        node: sympy.Float(0.3 + zlib.crc32(str(node).encode()) / 2**32 / 1.6)
         for node in (*held, *expression.free_symbols)
     }
     try:
