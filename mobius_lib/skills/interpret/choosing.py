@@ -20,6 +20,7 @@ from .account.logs import labels_of
 from .allotting import allot
 from .compiler.errors import RecipeError, Unsupported
 from .compiler.experiment import Compiled, NoModel, compile_experiment
+from .compiler.restating import have_the_same_laws
 from .reader.closing import SECTION
 from .reader.composing import compose, name_of
 from .reader.features import is_appended
@@ -105,7 +106,7 @@ def _choose(reading: Reading) -> Chosen:
             continue
         if fitting := _fitting_rival(entry, compiled, chosen, reading):
             entry, chosen.recipe, compiled = fitting
-        chosen.best = entry
+        chosen.best = entry = _with_its_rearrangements(entry, compiled, chosen, reading)
         is_weak = _is_undrawn(entry, reading) or _is_upstaged(entry, reading) or _is_a_bare_scheme(entry, reading)
         is_shaky = chosen.blocking or _overlooked(chosen, reading) or is_weak or _is_an_annex(entry, chosen, reading)
         chosen.confidence = min(entry.confidence, 0.6 if is_shaky else 1)
@@ -130,6 +131,26 @@ def _fitting_rival(
             if not _misfit(compiled) and not _is_guessed(compiled):
                 return entry, recipe, compiled
     return None
+
+
+def _with_its_rearrangements(best: Ranked, own: Compiled, chosen: Chosen, reading: Reading) -> Ranked:
+    """The steps of a derivation are no rivals of its result, where they compile to the same rates."""
+    found = best.found
+    rivals = [e.found for e in chosen.ranked if e.found.form != found.form and e.found.orders == found.orders != {}]
+    alike = []
+    for rival in rivals[: MAX_TRIED // 2] if best.confidence < SURE else ():
+        with suppress(Unsupported, RecipeError):
+            if set(rival.constants) == set(found.constants) and have_the_same_laws(
+                own.draft, _tried(rival, reading)[1].draft
+            ):
+                alike.append(rival)
+    if not alike:
+        return best
+    for rival in alike:
+        rival.form = found.form
+    pooled = next(entry for entry in rank([e.found for e in chosen.ranked], reading) if entry.found is found)
+    chosen.ranked = [pooled if entry is best else entry for entry in chosen.ranked]
+    return pooled
 
 
 def _misfit(compiled: Compiled) -> float:

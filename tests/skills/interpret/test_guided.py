@@ -285,3 +285,42 @@ def test_a_guessed_start_that_is_copied_back_leaves_the_labels_as_they_were():
     recipe = "systems:\n  a:\n    equations: ['1#1', '1#2']\n  b:\n    equations: [2]\n    assume: {y_i(0): 0}\n"
     found = interpret(source, recipe=RecipeFile(name="a.mobius.yaml", text=recipe))
     assert [variable.name for variable in found.model.variables] == ["y_L", "y_P"]
+
+
+@pytest.mark.parametrize("down", [r"-g\hat{\mathbf y}", "(0,-g)", r"-g\mathbf e_y"])
+def test_a_vector_that_is_given_by_its_size_takes_that_value(down):
+    law, prose = [r"\dot{\mathbf v}=\mathbf g-\mathbf v"], rf" where $\mathbf g={down}$."
+    found = guided(law, "g=9 v_x(0)=1 v_y(0)=0 t_end=1", prose)
+    assert found.at("v_y", 1) == pytest.approx(-9 * (1 - math.exp(-1)), rel=1e-4)
+    assert guided(law, "v_x(0)=1 v_y(0)=0 t_end=1", prose).log.missing == ["g"]
+
+
+def test_a_word_that_ends_in_a_digit_is_one_name_once_it_is_set():
+    found = guided([r"\dot c=inCO2-c"], "inCO2=3 c(0)=0 t_end=1")
+    assert found.at("c", 1) == pytest.approx(3 * (1 - math.exp(-1)), rel=1e-4)
+
+
+def test_a_coupling_between_two_angles_is_asked_for():
+    laws = [r"\dot\theta_1=k(\theta_2-\theta_1)", r"\dot\theta_2=1"]
+    assert guided(laws, "theta_1(0)=0 theta_2(0)=1 t_end=1").log.missing == ["k"]
+
+
+def test_a_steady_past_is_doubted_where_what_it_feeds_starts_empty():
+    laws, typed = [r"\dot{c}=-c(t)", r"\dot{s}=c(t-1)-s(t)"], "c(0)=1 t_end=3 "
+    assert [doubt.subject for doubt in guided(laws, typed + "s(0)=0").log.doubts] == ["c(t<0)"]
+    assert not guided(laws, typed + "s(0)=1").log.doubts
+    assert guided(laws, typed + "s(0)=0 c(t<0)=0").at("s", 0.9) == pytest.approx(0, abs=1e-9)
+
+
+def test_the_steps_of_a_derivation_are_no_rivals_of_its_result():
+    source = (
+        r"The mass is governed by $$m\ddot x+b\dot x+kx=0$$ with $m=1$, $b=2$ and $k=3$, $x(0)=1$ and $\dot x(0)=0$. "
+        r"Dividing through, the mass is governed by $$\ddot x=-\frac{b\dot x+kx}{m}$$"
+    )
+    assert not interpret(source).log.doubts
+
+
+def test_a_fixed_rate_is_no_fixed_edge():
+    prose = " Beyond the upper boundary, oxygen is consumed at a fixed rate."
+    found = guided([r"\partial_tu=\partial_x^2u-1"], "u(x,0)=1 u(0,t)=1 x_start=0 x_end=1 t_end=1", prose)
+    assert [edge.origin for edge in found.model.boundaries] == ["user", "default"]

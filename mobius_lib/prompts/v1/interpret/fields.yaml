@@ -34,7 +34,7 @@ fields:
     '(are|is) (closed|sealed|reflecting)', reflektierend, reflectante, réfléchissant,
     '(are|is) (perfectly |totally )?reflective']
   # Boundaries whose value is zero unless another is given.
-  fixed: ['fixed(?! (temperature|potential|value|concentration))', vanish, 'infinite (wall|boundar)',
+  fixed: ['fixed(?! (temperature|potential|value|concentration|rate|(time[ -]?)?step|point|number|grid|mesh|size|frequenc|flux|speed|velocit|amount|param))', vanish, 'infinite (wall|boundar)',
     'infinite(ly deep)? (square |potential )*well', particle in a box, grounded, earthed, 'tied\b', 'go(es)? to zero',
     'zero\b', homogeneous dirichlet, 'fest\b', 'feste[nr]?', verschwind, geerdet, 'unendlich (tiefe|hohe)',
     'fij[oa]s?\b', 'fix[oa]s?\b', 'fixée?s?\b', 'fiss[aeio]', se anula, 's''annule', 'nul(le|a|o)?s?\b',

@@ -72,6 +72,7 @@ class Lexicon:
         if words := self.words - GREEK:
             longest_first = sorted(words, key=lambda word: (-len(word), word))
             latex = _outside_scripts(f"({'|'.join(map(re.escape, longest_first))})", r"\\mathrm{\1}", latex)
+            latex = re.sub(r"(\\mathrm\{[A-Za-z]{3,})(\d+)\}(?!_)", r"\1}_{\2}", latex)
         own = f"[{''.join(sorted(self.vectors))}]"
         if self.vectors and re.search(rf"(?:\\d?dot\{{|{_D}(?:\^\{{2\}})?){own}\}}(?!_)", latex):
             latex = _outside_scripts(f"({own})(?!_)", r"\\mathbf{\1}", re.sub(rf"\\mathrm\{{({own})\}}", r" \1", latex))
@@ -165,7 +166,9 @@ def _words_among(names: Collection[str]) -> frozenset[str]:
     return frozenset(
         stem
         for stem in stems
-        if re.fullmatch("[A-Za-z]{2,}", stem) and stem not in GREEK and not _NO_WORD.fullmatch(stem)
+        if re.fullmatch("[A-Za-z]{2,}|[A-Za-z]{3,}[0-9]+", stem)
+        and stem.rstrip("0123456789") not in GREEK
+        and not _NO_WORD.fullmatch(stem)
     )
 
 

@@ -91,7 +91,8 @@ def _spellings(problem: Problem) -> None:
     defined = {rule.name for rule in map(rule_of, problem.relations) if rule}
     keys = [key for key in _users_keys(problem.system) if key in values.lines and key not in values.implied]
     _rename(problem, coordinates(problem.names - values.valued - defined, problem.rated, problem.started))
-    _rename(problem, near_spellings(keys, problem.names, problem.names))
+    names = problem.names | (values.valued - set(keys))
+    _rename(problem, near_spellings(keys, names, names))
 
 
 def _variants(problem: Problem) -> None:

@@ -1,4 +1,4 @@
-"""Cited equations that the model has no use for, since they only say again what it holds."""
+"""Equations that only say again what a model holds."""
 
 from itertools import chain
 
@@ -29,6 +29,13 @@ def follows_from_the_model(line: Line, draft: Draft) -> bool:
         return False
     finally:
         resolve.used, resolve.definitions, resolve.functions = before
+
+
+def have_the_same_laws(one: Draft, other: Draft) -> bool:
+    first, second = (
+        {law.lhs: draft.resolve.in_full(plain.from_text(law.rhs)) for law in draft.model.laws} for draft in (one, other)
+    )
+    return first.keys() == second.keys() and all(is_an_identity(first[lhs], second[lhs]) for lhs in first)
 
 
 def _holds(relation: Relation, draft: Draft) -> bool:

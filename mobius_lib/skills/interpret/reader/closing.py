@@ -115,7 +115,12 @@ class Closure:
     def _settle(self, name: str) -> Meaning:
         reading, itself = self.reading, frozenset([name])
         reading.names_settled += 1
-        if keys := given_keys(name, reading):
+        keys = given_keys(name, reading)
+        directed = [o for o in self.offers.of(name) if name in o.needs and o.relation.lhs.func == forms.vec]
+        if directed and keys in ([], [name]) and (meaning := self._follow(min(directed, key=self._price))):
+            missing = frozenset() if keys or self._has_value(name) else itself
+            return meaning | Meaning(constants=itself, missing=missing, given=frozenset(keys))
+        if keys:
             below = self.survey(other for key in keys for other in names_in(key, reading.given[key]))
             return replace(below, constants=below.constants | itself, given=below.given | set(keys))
         has_value = self._has_value(name)

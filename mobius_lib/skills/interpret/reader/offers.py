@@ -191,6 +191,8 @@ def _offers_of(relation: Relation) -> Iterator[Offer]:
 
     if (factors := superoperator_of(relation)) and f"{factors[1].head}_dagger" in relation.names:
         yield Offer(factors[0].head, (), sympy.Symbol(factors[2].head), frozenset(), relation)
+    elif relation.lhs.func == forms.vec and rhs.has(lhs) and not relation.rhs.has(relation.lhs):
+        yield offer(str(lhs), (), rhs, 0)  # A bold g, from its size g.
     elif rule := rule_of(relation.with_sides(lhs, rhs)):
         is_rearranged = not lhs.is_Symbol and lhs.func != forms.call
         yield offer(rule.name, rule.formals, rule.expression, 0.6 * is_rearranged - 0.05 * relation.link)

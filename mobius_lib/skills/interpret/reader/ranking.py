@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from ..compiler.values import parts_of
 from .features import FEATURES, features_of
 from .found import Found
 from .reading import Reading
@@ -70,8 +71,8 @@ def rank(systems: list[Found], reading: Reading) -> list[Ranked]:
 
 def _is_described(found: Found, reading: Reading) -> bool:
     """Whether the user gives all of its constants and starts, and nothing else."""
-    own = {*found.constants, *(f"{name}(0)" for name in found.orders)}
-    return bool(found.constants) and found.keys == reading.given.keys() and own <= found.keys
+    named = {parts_of(key)[0] for key in found.keys}
+    return bool(found.orders) and found.keys == reading.given.keys() and {*found.constants, *found.orders} <= named
 
 
 def rivals_of(found: Found, systems: list[Found]) -> list[int]:

@@ -8,6 +8,7 @@ from typing import Literal
 import sympy
 
 from mobius_lib.artifacts.model import Start
+from mobius_lib.artifacts.physics import Doubt
 from mobius_lib.artifacts.recipe import Line
 from mobius_lib.maths import forms, plain
 from mobius_lib.maths.shapes import bare, free_names, has_head, is_linear, nodes, start_key
@@ -92,6 +93,7 @@ class Starts:
             draft.model.starts.append(start.model_copy(update={"source": stated.source, "follows": self._led(state)}))
         for variable in draft.model.variables:
             variable.unit = self.found[variable.name, 0].unit
+        self._doubt_steady_pasts()
 
     def _led(self, state: State) -> str | None:
         """A start that is given in terms of others, written in those that aren't."""
@@ -281,6 +283,21 @@ class Starts:
         ):
             reason = "no history is given, so it is held at its start"
             draft.log(CONDITIONS, f"{name}({self.axis}<0)", f"{name}({self.axis}<0) = {name}(0)", reason, 0.6)
+
+    def _doubt_steady_pasts(self) -> None:
+        """What had always been there would have filled what it feeds. If that starts empty, it may be new itself."""
+        draft, model = self.draft, self.draft.model
+        empty = {name for (name, order), stated in self.found.items() if not order and stated.text in ("0", "0.0")}
+        unstated = draft.resolve.depends.keys() - empty - {history.variable for history in model.histories}
+        for variable, law in zip(model.variables, model.laws, strict=True):
+            rate = draft.resolve.expand(plain.from_text(law.rhs))
+            feeding = {name for node in nodes(rate, forms.call) for name in free_names(node.args[0])} & unstated
+            for name in sorted(feeding) if variable.name in empty and variable.order == 1 else ():
+                key, unstated = f"{name}({self.axis}<0)", unstated - {name}
+                question = (
+                    f"What was {name} before the start? It is held at {name}(0), though {variable.name} is still 0."
+                )
+                draft.doubts.append(Doubt(question=question, remedy=f'--set "{key}=0"', subject=key))
 
     def _from_histories(self) -> None:
         for history in self.draft.model.histories:

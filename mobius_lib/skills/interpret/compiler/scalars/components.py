@@ -51,6 +51,11 @@ def _lengths(relation: Relation, vectors: Vectors, taken: Collection[str]) -> li
     ]
 
 
+def _is_sized(definition: Relation) -> bool:
+    """Whether a bold g is given by an italic one, which then can't be worked out from it."""
+    return definition.rhs.has(definition.lhs.args[0]) and not definition.rhs.has(definition.lhs)
+
+
 def _is_a_field(relations: Sequence[Relation], given: Collection[str]) -> bool:
     """A gradient is ours only where it is that of a given potential."""
     potentials = [core(node.args[0]) for node in applications(relations, "grad")]
@@ -81,8 +86,9 @@ def with_components(problem: Problem) -> None:
         parts = _split(relation, vectors)
         problem.shaping += [] if parts else [relation]
         relations += parts
+    sizes = {str(r.lhs.args[0]) for r in problem.relations if r.lhs.func == forms.vec and _is_sized(r)}
     for relation in list(relations):
-        relations += _lengths(relation, vectors, {*values.valued, *(str(other.lhs) for other in relations)})
+        relations += _lengths(relation, vectors, {*values.valued, *sizes, *(str(other.lhs) for other in relations)})
     if vectors.space:
         _doubt_what_drops_out(problem, relations, vectors.algebra.added_to_matrices - given)
     problem.relations = relations
