@@ -1,6 +1,7 @@
 """The maths in running text: `$inline$` and `$$display$$`, where a printed dollar sign is `\\$`."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from mobius_lib.units.flat import MATHS
@@ -16,8 +17,14 @@ class Maths(NamedTuple):
 
 
 def find_maths(text: str) -> list[Maths]:
+    return list(_formulae(text)) if "$" in text else []
+
+
+@lru_cache(maxsize=2048)
+def _formulae(text: str) -> tuple[Maths, ...]:
+    """A paragraph is asked about once for each of its numbers."""
     formulae = (found for found in MATHS.finditer(text) if found.lastindex)
-    return [Maths(*found.span(), found[1] or found[2], found[1] is not None) for found in formulae]
+    return tuple(Maths(*found.span(), found[1] or found[2], found[1] is not None) for found in formulae)
 
 
 def replace_maths(text: str, rewrite: Callable[[Maths], str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
 
 from .maths import Maths, replace_maths
 
@@ -14,10 +15,16 @@ _CLOSING_STOP = re.compile(r"(?<!\\right)(?<!\.)\.(?:\\[,;! ]|[ }]|\\end\{\w+\*?
 
 def sentence_starts(text: str) -> list[int]:
     """The first is 0. A stop inside a formula ends a sentence only where it ends the formula too."""
+    return list(_starts(text))
+
+
+@lru_cache(maxsize=1024)
+def _starts(text: str) -> tuple[int, ...]:
+    """A paragraph is asked about once for each of its numbers."""
     words = replace_maths(text, _hidden)
     stops = _FULL_STOP.finditer(words)
     ends = (stop.end() for stop in stops if not _ABBREVIATION.search(words, max(0, stop.start() - 6), stop.start()))
-    return [0, *(end for end in ends if end < len(text))]
+    return (0, *(end for end in ends if end < len(text)))
 
 
 def _hidden(maths: Maths) -> str:

@@ -1,6 +1,7 @@
 """Units as papers print them: `J/kg K`, `m s⁻¹`, `kgm²`, `metres per second`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from .flat import LETTERS, flatten_maths
@@ -176,6 +177,7 @@ def annotation(printed: str) -> str:
     return "{" + re.sub(r"[^!-~]", lambda sign: f"U+{ord(sign[0]):04X}", plain) + "}"
 
 
+@lru_cache(maxsize=4096)
 def read_unit(printed: str) -> str | None:
     """The UCUM code of a unit in plain text, Unicode or LaTeX; `1` for none, and None if it isn't wholly a unit."""
     latex = re.sub(r"(\\[a-z]+)\$", r"\1 ", printed).replace("$", "")

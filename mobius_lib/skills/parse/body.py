@@ -141,6 +141,11 @@ def _pictured_equation(lines: list[Placed], page: Page) -> str:
     )
 
 
+def _is_a_contents_entry(line: Placed) -> bool:
+    ending = "".join(token.text for token in line.tokens[:400][-12:])
+    return ".." in ending and bool(_CONTENTS_ENTRY.search(plain(line, 400)))
+
+
 def _paragraph(lines: list[Placed], page: Page, style: Style) -> Passage:
     kind, box = kind_of_paragraph(lines, page, style), box_of(line.row for line in lines)
     if warning := _pictured_equation(lines, page):
@@ -151,7 +156,7 @@ def _paragraph(lines: list[Placed], page: Page, style: Style) -> Passage:
             spans.append(Line(start=start, end=start + len(text), bbox=rounded_box(box_of([line.row]))))
             start += len(text) + 1
         return Passage(_block(kind, page, box, "\n".join(texts), spans))
-    if any(_CONTENTS_ENTRY.search(plain(line, 400)) for line in lines):
+    if any(map(_is_a_contents_entry, lines)):
         return Passage(_block("margin", page, box, " ".join(plain(line) for line in lines).replace("$", "\\$"), []))
     prose = write([token for line in lines for token in line.tokens], style.compounds)
     passage = Passage(_block(kind, page, box, prose.text, prose.lines))

@@ -13,6 +13,7 @@ from mobius_lib.artifacts.base import Box
 from .fonts import FontBook
 from .marks import without_echoes
 from .page import Drawing, Glyph, Outline, Page, Rule
+from .spans import characters_at, items_of
 
 _THICKEST_RULE = 1.7
 _MOST_WALKED = 400
@@ -142,34 +143,31 @@ class _Recorder(mupdf.FzDevice2):
         slanted = not angle and abs(c) > 0.1 * abs(d)
         left, top, right, bottom = self.clips[-1]
         shapes, drawn, order, spaced = font.slanted if slanted else font.shapes, self.drawn, self.order, self.spaced
-        wrapped = mupdf.FzTextSpan(span)
-        items = wrapped.items
-        for index in range(span.len):
-            item = items(index)
-            gid = item.gid
+        items, is_upright = items_of(span), not angle and d < 0
+        for index, (x, y, gid, _) in enumerate(items):
             if gid < 0:  # The further characters of a ligature, which the glyph's first item already stood for.
                 continue
-            shape = shapes.get(gid) or font.measure(gid, _characters(items, index, span.len), slanted)
+            shape = shapes.get(gid) or font.measure(gid, characters_at(items, index), slanted)
             face, advance, u0, v0, u1, v1 = shape
             if u1 <= u0:
                 spaced = spaced or advance > 0.05
                 continue
-            x, y = item.x, item.y
             x, y = x * ma + y * mc + me, x * mb + y * md + mf
-            if not angle and d < 0:
+            if is_upright:
                 x0, y0, x1, y1 = x + u0 * a, y + v1 * d, x + u1 * a, y + v0 * d
             else:
                 xs = [x + u * a + v * c for u in (u0, u1) for v in (v0, v1)]
                 ys = [y + u * b + v * d for u in (u0, u1) for v in (v0, v1)]
                 x0, y0, x1, y1 = min(xs), min(ys), max(xs), max(ys)
-            place = (int(x * 4), int(y * 4), face.char)
+            char = face.char
+            place = (math.trunc(x * 4), math.trunc(y * 4), char)
             if x1 < left or x0 > right or y1 < top or y0 > bottom or place in drawn:
                 continue
             drawn.add(place)
             order += 1
             # A bracket that was stretched to fit keeps the size of its width.
-            em = width if stretched and not face.char.isalnum() else size
-            glyphs.append(Glyph(face.char, face, x, y, em, advance * width, x0, y0, x1, y1, order, angle, spaced))
+            em = width if stretched and not char.isalnum() else size
+            glyphs.append(Glyph(char, face, x, y, em, advance * width, x0, y0, x1, y1, order, angle, spaced))
             spaced = False
         self.order, self.spaced = order, spaced
 
@@ -231,7 +229,10 @@ class _Recorder(mupdf.FzDevice2):
 
     def _clipped(self, box: Box) -> Box:
         left, top, right, bottom = self.clips[-1]
-        return (max(box[0], left), max(box[1], top), min(box[2], right), min(box[3], bottom))
+        x0, y0, x1, y1 = box
+        if left <= x0 and top <= y0 and x1 <= right and y1 <= bottom:
+            return box
+        return (max(x0, left), max(y0, top), min(x1, right), min(y1, bottom))
 
     def _mark(self, kind: str, box: Box, white: bool = False, slash: bool = False) -> Rule | Drawing | None:
         x0, y0, x1, y1 = self._clipped(box)
@@ -259,11 +260,3 @@ class _Recorder(mupdf.FzDevice2):
     def pop_clip(self, _: Any) -> None:
         if len(self.clips) > 1:
             self.clips.pop()
-
-
-def _characters(items: Any, index: int, count: int) -> str:
-    """What the file's own text layer says that a glyph is."""
-    codes = [items(index).ucs]
-    while index + len(codes) < count and items(index + len(codes)).gid < 0:
-        codes.append(items(index + len(codes)).ucs)
-    return "".join(chr(code) for code in codes if 0 <= code < 0x110000 and not 0xD800 <= code < 0xE000)

@@ -36,12 +36,17 @@ def find_lines(glyphs: Sequence[Glyph], rules: Sequence[Rule] = ()) -> list[Text
         previous, level = level, upright(glyph) if glyph.angle else glyph
         gap = level.x - end
         if main and previous and glyph.angle == run[0].angle:
-            size = max(main.size, level.size)
-            on_line = abs(level.y - main.y) < 0.62 * size or (level.y0 < main.y and level.y1 > main.y0 and gap < size)
-            if on_line and -3 * size < gap and level.x > previous.x - 3 * size:
+            size = level.size if level.size > main.size else main.size
+            on_line = (
+                level.y == main.y
+                or abs(level.y - main.y) < 0.62 * size
+                or (level.y0 < main.y and level.y1 > main.y0 and gap < size)
+            )
+            if on_line and -3.0 * size < gap and level.x > previous.x - 3.0 * size:
                 run.append(glyph)
                 gaps.append(gap / size)
-                end = max(end, level.x + level.advance)
+                if level.x + level.advance > end:
+                    end = level.x + level.advance
                 if level.size > main.size or (level.size == main.size and not main.char.isalnum()):
                     main = level
                 continue

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import trunc
 
 from .formula.nodes import Sheet, by_x
 from .layout import Placed, Style
@@ -43,9 +44,11 @@ def remove_struck_out(page: Page) -> bool:
     # A shaded patch may be drawn as a pile of thin lines.
     piles = Counter((round(run[0].x0), round(run[-1].x1), int(run[0].y0)) for run in strokes)
     strokes = [run for run in strokes if piles[round(run[0].x0), round(run[-1].x1), int(run[0].y0)] == 1]
-    baselines = {round(glyph.y) for glyph in page.glyphs} if strokes else set()
+    baselines = set(map(round, {glyph.y for glyph in page.glyphs})) if strokes else set()
     strokes = [run for run in strokes if not baselines.isdisjoint(range(int(run[0].y1) + 1, int(run[0].y1) + 7))]
-    sheet = Sheet(page.glyphs if strokes else ())
+    # Only the type at the height of some stroke need be filed.
+    heights = {y for run in strokes for y in range(int(run[0].y0) - 11, int(run[0].y1) + 12)}
+    sheet = Sheet([glyph for glyph in page.glyphs if trunc((glyph.y0 + glyph.y1) / 2) in heights] if strokes else ())
     gone: set[Glyph | Rule] = set()
     for run in strokes:
         x0, y0, x1, y1 = box_of(run)

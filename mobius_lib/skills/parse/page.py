@@ -115,13 +115,18 @@ class Page:
 
 def box_of(things: Iterable[Boxed]) -> Box:
     """The smallest box around one thing or more."""
-    things = list(things)
-    return (
-        min([thing.x0 for thing in things]),
-        min([thing.y0 for thing in things]),
-        max([thing.x1 for thing in things]),
-        max([thing.y1 for thing in things]),
-    )
+    first, *others = things
+    x0, y0, x1, y1 = first.x0, first.y0, first.x1, first.y1
+    for thing in others:  # Plain comparisons take half the time of min and max, and every glyph comes here often.
+        if thing.x0 < x0:
+            x0 = thing.x0
+        if thing.y0 < y0:
+            y0 = thing.y0
+        if thing.x1 > x1:
+            x1 = thing.x1
+        if thing.y1 > y1:
+            y1 = thing.y1
+    return x0, y0, x1, y1
 
 
 def centred_in(thing: Boxed, box: Box) -> bool:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from mobius_lib.artifacts.base import Box
 from mobius_lib.artifacts.paper import Block, Line
 
+from ..formula.nodes import by_x
 from ..lines import TextLine
 from ..page import Glyph, Rule, box_of, centred_in, rounded_box
 from ..prose import typeset
@@ -86,18 +87,19 @@ def _row(lines: list[TextLine], uprights: list[Rule]) -> Row:
     level = (box[1] + box[3]) / 2
     walls = sorted(rule.x0 for rule in uprights if rule.y0 < level < rule.y1)
     cells: list[Cell] = []
-    for glyph in sorted((glyph for line in lines for glyph in line.glyphs), key=lambda glyph: glyph.x):
-        last = cells[-1] if cells else None
-        right = max(glyph.x + glyph.advance, glyph.x1) if not glyph.angle else glyph.x1
+    last = None
+    for glyph in sorted([glyph for line in lines for glyph in line.glyphs], key=by_x):
+        right = glyph.x1 if glyph.angle or glyph.x1 > glyph.x + glyph.advance else glyph.x + glyph.advance
         if (
             last
             and glyph.x - last.x1 < _COLUMN_GAP * size
-            and bisect(walls, last.x0 + 1) == bisect(walls, glyph.x0 + 0.5)
+            and (not walls or bisect(walls, last.x0 + 1) == bisect(walls, glyph.x0 + 0.5))
         ):
             last.glyphs.append(glyph)
-            last.x1 = max(last.x1, right)
+            if right > last.x1:
+                last.x1 = right
         else:
-            cells.append(Cell([glyph], glyph.x, right))
+            cells.append(last := Cell([glyph], glyph.x, right))
     return Row(lines, cells, box, size)
 
 

@@ -15,6 +15,7 @@ Ink = tuple[float, float, float, float]
 Array = NDArray[np.float32]
 
 NO_INK = (0.0, 0.0, 0.0, 0.0)
+_IDENTITY = mupdf.FzMatrix()
 _SIDE, _MARGIN = 40, 3
 _CELLS, _DIRECTIONS = 7, 8
 _CENTRES = np.linspace(_MARGIN + 1, _SIDE - _MARGIN - 2, _CELLS)
@@ -26,14 +27,14 @@ _COMPASS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1).astype(np.float3
 
 
 def ink_of(font: Any, gid: int, slant: float = 0.0) -> Ink:
-    matrix = mupdf.FzMatrix(1, 0, slant, 1, 0, 0)
+    matrix = mupdf.FzMatrix(1, 0, slant, 1, 0, 0) if slant else _IDENTITY
     if mupdf.ll_fz_font_t3_procs(font.m_internal):
         box = mupdf.fz_bound_glyph(font, gid, matrix)
     else:
-        outline, identity = mupdf.fz_outline_glyph(font, gid, matrix), mupdf.FzMatrix()
+        outline = mupdf.fz_outline_glyph(font, gid, matrix)
         if not outline.m_internal:
             return NO_INK
-        box = mupdf.ll_fz_bound_path(outline.m_internal, None, identity.internal())
+        box = mupdf.ll_fz_bound_path(outline.m_internal, None, _IDENTITY.internal())
     # MuPDF gives a blank glyph a speck of a box.
     return (box.x0, box.y0, box.x1, box.y1) if min(box.x1 - box.x0, box.y1 - box.y0) > 1e-5 else NO_INK
 
@@ -44,7 +45,7 @@ def draw(font: Any, gid: int, ink: Ink, slant: float = 0.0) -> Array:
     x, y = (_SIDE - across * (left + right)) / 2, (_SIDE + down * (bottom + top)) / 2
     text = mupdf.FzText()
     mupdf.fz_show_glyph(text, font, mupdf.FzMatrix(across, 0, across * slant, -down, x, y), gid, 0, 0, 0, 0, 0)
-    return _painted(mupdf.fz_fill_text, text, mupdf.FzMatrix())
+    return _painted(mupdf.fz_fill_text, text, _IDENTITY)
 
 
 def draw_path(outline: Outline, box: Boxed) -> Array:
@@ -79,7 +80,7 @@ def _painted(fill: Callable[..., None], *what: Any) -> Array:
     grey = mupdf.FzColorspace(mupdf.FzColorspace.Fixed_GRAY)
     pixels = mupdf.fz_new_pixmap_with_bbox(grey, mupdf.FzIrect(0, 0, _SIDE, _SIDE), mupdf.FzSeparations(), 0)
     mupdf.fz_clear_pixmap_with_value(pixels, 255)
-    device = mupdf.fz_new_draw_device(mupdf.FzMatrix(), pixels)
+    device = mupdf.fz_new_draw_device(_IDENTITY, pixels)
     fill(device, *what, grey, (0.0,), 1.0, mupdf.FzColorParams())
     mupdf.fz_close_device(device)
     samples = np.frombuffer(mupdf.fz_pixmap_samples_memoryview(pixels), np.uint8)

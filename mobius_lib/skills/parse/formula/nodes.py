@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from math import floor
 from operator import attrgetter
 
 from ..page import Boxed, Glyph, box_of
@@ -133,16 +134,20 @@ class Sheet:
         self.atoms = dict.fromkeys(glyphs)
         self._characters = {glyph.char for glyph in glyphs}
         self._cells: defaultdict[tuple[int, int], list[Glyph]] = defaultdict(list)
-        cells, span = self._cells, 2 * self._CELL
-        for glyph in glyphs:
-            cells[int((glyph.x0 + glyph.x1) // span), int((glyph.y0 + glyph.y1) // span)].append(glyph)
+        self._file(glyphs)
+
+    def _file(self, atoms: Iterable[Glyph]) -> None:
+        cells, span = self._cells, 2.0 * self._CELL
+        for atom in atoms:
+            cells[floor((atom.x0 + atom.x1) / span), floor((atom.y0 + atom.y1) / span)].append(atom)
 
     def within(self, x0: float, y0: float, x1: float, y1: float) -> list[Glyph]:
+        left, top, right, bottom = 2 * x0, 2 * y0, 2 * x1, 2 * y1
         return [
             atom
             for cell in self._covering(x0, y0, x1, y1)
             for atom in cell
-            if 2 * x0 <= atom.x0 + atom.x1 <= 2 * x1 and 2 * y0 <= atom.y0 + atom.y1 <= 2 * y1 and atom in self.atoms
+            if top <= atom.y0 + atom.y1 <= bottom and left <= atom.x0 + atom.x1 <= right and atom in self.atoms
         ]
 
     def _covering(self, x0: float, y0: float, x1: float, y1: float) -> Iterator[list[Glyph]]:
@@ -160,12 +165,13 @@ class Sheet:
         self.remove(members)
         self.atoms[node] = None
         self._characters.add(node.char)
-        span = 2 * self._CELL
-        self._cells[int((node.x0 + node.x1) // span), int((node.y0 + node.y1) // span)].append(node)
+        self._file([node])
 
     def showing(self, characters: Iterable[str]) -> list[Glyph]:
         wanted = self._characters.intersection(characters)
         return [atom for atom in self.atoms if atom.char in wanted] if wanted else []
 
     def in_order(self) -> list[Glyph]:
-        return sorted(self.atoms, key=_reading_order)
+        # Orders are seldom tied, and whole numbers sort several times as fast as triples.
+        is_tied = len(set(map(by_order, self.atoms))) < len(self.atoms)
+        return sorted(self.atoms, key=_reading_order if is_tied else by_order)

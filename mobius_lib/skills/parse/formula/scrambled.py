@@ -20,8 +20,10 @@ _RUN_OF_PROSE = 14
 def forget_scrambled_order(glyphs: Sequence[Glyph]) -> None:
     reached: dict[float, tuple[float, int]] = {}
     zones: list[list[int]] = []
+    y = baseline = 0.0
     for index, glyph in enumerate(glyphs):
-        baseline = round(glyph.y, 1)  # each font's may be rounded another way
+        if glyph.y != y:
+            y, baseline = glyph.y, round(glyph.y, 1)  # each font's may be rounded another way
         x, at = reached.get(baseline, (0.0, -_MEMORY))
         if glyph.x > x - 0.4 * glyph.size or index - at >= _MEMORY:
             reached[baseline] = (glyph.x, index)

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
 from mobius_lib.artifacts.base import Box
 
 from ..lines import TextLine
@@ -66,10 +68,11 @@ def _legend_keys(strokes: list[Stroke], lines: list[TextLine]) -> list[tuple[Tex
     samples = [
         s for s in strokes if s.box[3] - s.box[1] < _LARGEST_MARKER and s.box[2] - s.box[0] < 50 and len(s.points) < 20
     ]
+    middles = np.array([s.box[1] + s.box[3] for s in samples])
     keys = []
     for line in lines:
         level, size = line.baseline - 0.3 * line.size, line.size
-        row = [s for s in samples if abs(s.box[1] + s.box[3] - 2 * level) < 0.7 * size]
+        row = [samples[at] for at in np.flatnonzero(abs(middles - 2 * level) < 0.7 * size).tolist()]
         for zone in ((line.x0 - 6.5 * size, line.x0), (line.x1, line.x1 + 6 * size)):
             beside = [s for s in row if zone[0] < s.box[0] and s.box[2] < zone[1]]
             dashes = [s for s in beside if s.box[3] - s.box[1] < 0.3 and s.box[2] - s.box[0] > size]
