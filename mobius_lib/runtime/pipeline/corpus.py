@@ -1,6 +1,7 @@
 """The last stage: the tables and the index page of everything in an output folder."""
 
 import os
+import sys
 from pathlib import Path
 
 from mobius_lib.disk import locked, read_if_there, write_atomically
@@ -110,7 +111,17 @@ def _restore(out: Path, store: Store, files: dict[str, str], present: dict[str, 
     return True
 
 
+class _NoPandas:
+    """PyArrow imports it only to ask whether a list is a series, and that takes longer than a paper's tables do."""
+
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
 def _write(folders: list[Path], out: Path) -> None:
+    sys.meta_path.insert(0, hiding := _NoPandas())
     try:
         from mobius_lib.skills.render.index import write_index
         from mobius_lib.skills.tables.stage import run
@@ -124,3 +135,5 @@ def _write(folders: list[Path], out: Path) -> None:
             f"Mobius broke while writing the tables and the index ({type(error).__name__}: {error}). "
             "The papers' folders are complete."
         ) from error
+    finally:
+        sys.meta_path.remove(hiding)

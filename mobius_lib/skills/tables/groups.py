@@ -21,7 +21,7 @@ def group_of(claim: Json) -> str | None:
         return None
     symbol, digits = claim.get("symbol") or "", re.escape(claim.get("value_printed") or "")
     said = re.search(_IN_WORDS, claim.get("name") or "", re.IGNORECASE)
-    if not said and not symbol and digits:
+    if not said and not symbol and digits and re.search(_IN_WORDS, claim["source_quote"], re.IGNORECASE):
         said = re.search(rf"{_IN_WORDS}{_LINK}{digits}(?![0-9])", claim["source_quote"], re.IGNORECASE)
     name = _NAMES[said[1].lower()] if said else _SYMBOLS.get(symbol.partition("_")[0])
     return name and f"{name} number"
