@@ -59,20 +59,24 @@ class Ink:
                 (top, left), (bottom, right), self.size[::-1], picture.shape, strict=True
             )
         )
-        self.all = ndimage.maximum_filter(picture, max(round(1 / zoom), 1))[np.ix_(rows, columns)]
+        width = max(round(1 / zoom), 1)
+        first_row, first_column = max(rows.min() - width, 0), max(columns.min() - width, 0)
+        own = picture[first_row : rows.max() + width + 1, first_column : columns.max() + width + 1]
+        self.all = ndimage.maximum_filter(own, width)[rows - first_row][:, columns - first_column]
         self.drawn = self.all & ~(_rules(self.all)[:, None] | _upright_rules(self.all))
         """Without the axes and the grid."""
 
     @cached_property
-    def _distances(self) -> tuple[np.ndarray, np.ndarray]:
-        to_any, to_drawn = (
-            ndimage.distance_transform_edt(~ink).astype(np.float32) / _SIDE if ink.any() else np.ones(ink.shape)
-            for ink in (self.all, self.drawn)
-        )
-        return to_any, to_drawn
+    def _to_any(self) -> np.ndarray:
+        return _distances(self.all)
+
+    @cached_property
+    def _to_drawn(self) -> np.ndarray:
+        return _distances(self.drawn)
 
     def place(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        return np.column_stack([in_frame(x, self.panel.x_axis), 1 - in_frame(y, self.panel.y_axis)]) * self.size
+        width, height = self.size
+        return _paired(in_frame(x, self.panel.x_axis) * width, (1 - in_frame(y, self.panel.y_axis)) * height)
 
     def outsets(self, column: float) -> list[tuple[float, float]]:
         """For each long stroke that sets out from a column, the bounds on its first value."""
@@ -95,18 +99,23 @@ class Ink:
         return found
 
     def holds(self, points: np.ndarray, margin: float = -0.003) -> np.ndarray:
-        return ((points >= margin * self.size) & (points <= (1 - margin) * self.size)).all(axis=1)
+        (x, y), (width, height) = points.T, self.size
+        return (
+            (x >= margin * width) & (x <= (1 - margin) * width) & (y >= margin * height) & (y <= (1 - margin) * height)
+        )
+
+    def _cells(self, points: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The row and the column of each."""
+        return tuple(np.minimum(np.maximum(np.rint(points[:, k]), 0), self.size[k]).astype(int) for k in (1, 0))
 
     def distance(self, points: np.ndarray, with_rules: bool = False) -> np.ndarray:
-        columns, rows = points.round().clip(0, self.size).astype(int).T
-        return self._distances[not with_rules][rows, columns]
+        return (self._to_any if with_rules else self._to_drawn)[self._cells(points)]
 
     def _gap(self, points: np.ndarray, within: float) -> np.ndarray:
         """The loosest fit is loose in height alone, or a steep curve could be far out."""
         if within < LOOSE:
             return self.distance(points)
-        columns, rows = points.round().clip(0, self.size).astype(int).T
-        return self._upright_distances[rows, columns]
+        return self._upright_distances[self._cells(points)]
 
     @cached_property
     def _upright_distances(self) -> np.ndarray:
@@ -114,14 +123,14 @@ class Ink:
 
     def is_promising(self, points: np.ndarray) -> bool:
         """A cheap test that most wrong curves fail."""
-        shown = points[self.holds(points)]
+        shown = _among(points, self.holds(points))
         return len(shown) > 1 and (self.distance(shown, with_rules=True) < 1.5 * NEAR).mean() > 0.5
 
     def line(self, points: np.ndarray, within: float) -> Lie:
         path, heading = self.walk(points)
         if len(path) * _STEP < _LEAST_TELLING:
             return Lie()
-        is_level = abs(heading).min(axis=1) < _LEVEL
+        is_level = np.minimum(*abs(heading).T) < _LEVEL
         is_ruled = is_level & (self.distance(path, with_rules=True) <= min(within, NEAR))
         hits = is_ruled | (self._gap(path, within) <= within)
         gap = np.ones(round(_LONGEST_DASH_GAP / _STEP), bool)
@@ -175,7 +184,7 @@ class Ink:
         heights = np.arange(-round(_MARGIN * _SIDE), round(_MARGIN * _SIDE) + 1)
         for (part,) in ndimage.find_objects(ndimage.label(self.distance(path) > CLOSE)[0]):
             if part.start and part.stop < len(path) and 4 < part.stop - part.start < 0.1 / _STEP:
-                columns, rows = path[part].round().clip(0, self.size).astype(int).T
+                rows, columns = self._cells(path[part])
                 inked = self.drawn[(rows[:, None] + heights).clip(0, len(self.drawn) - 1), columns[:, None]]
                 gaps = np.where(inked, abs(heights) / _SIDE, np.inf).min(axis=1)
                 is_one_stroke = np.isfinite(gaps).all() and abs(np.diff(gaps)).max() < 2.5 * _STEP
@@ -228,17 +237,18 @@ class Ink:
 
     def walk(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Evenly spaced points along what the frame shows of a path, and its direction at each."""
-        points = points[np.isfinite(points).all(axis=1)]
-        bounded = points.clip(-self.size, 2 * self.size)
-        along = np.r_[0, np.hypot(*np.diff(bounded, axis=0).T).cumsum()]
-        if len(points) < 2 or not along[-1]:
+        is_finite = np.logical_and(*np.isfinite(points).T)
+        x, y = (points[:, k][is_finite].clip(-self.size[k], 2 * self.size[k]) for k in (0, 1))
+        along = np.concatenate([[0], np.hypot(np.diff(x), np.diff(y)).cumsum()])
+        if len(x) < 2 or not along[-1]:
             return np.empty((0, 2)), np.empty((0, 2))
         steps = np.arange(0, min(along[-1], _LONGEST_PATH * _SIDE), _STEP * _SIDE)
         segment = np.searchsorted(along, steps, side="right") - 1
-        heading = (bounded[segment + 1] - bounded[segment]) / (along[segment + 1] - along[segment])[:, None]
-        path = bounded[segment] + heading * (steps - along[segment])[:, None]
+        length, gone = along[segment + 1] - along[segment], steps - along[segment]
+        across, down = (x[segment + 1] - x[segment]) / length, (y[segment + 1] - y[segment]) / length
+        path = _paired(x[segment] + across * gone, y[segment] + down * gone)
         shown = self.holds(path)
-        return path[shown], heading[shown]
+        return _among(path, shown), _paired(across[shown], down[shown])
 
     def dots(self, points: np.ndarray) -> Lie:
         """Either may hold branches that the other lacks, but then what they share must be lost on a small shift."""
@@ -249,7 +259,7 @@ class Ink:
         ours[cells[:, 1], cells[:, 0]] = True
         reach = round(3 * NEAR * _SIDE)
         inner = (slice(reach, -reach), np.unique(cells[:, 0]))
-        printed, near_ink = self.drawn[inner], self._distances[1][inner] <= CLOSE
+        printed, near_ink = self.drawn[inner], self._to_drawn[inner] <= CLOSE
         on_ink = float((self.distance(cells, with_rules=True) <= CLOSE).mean())
         reached, touched = (ndimage.maximum_filter(ours, 2 * size + 1)[inner] for size in (reach, reach // 2))
         if on_ink < _LEAST_ON_INK and on_ink > _LEAST_SHARED and (share := _share(printed, touched)) >= _LEAST_ON_INK:
@@ -292,11 +302,24 @@ def _pixels(png: bytes) -> np.ndarray:
 
 def in_frame(values: np.ndarray, axis: PlotAxis) -> np.ndarray:
     """From 0 at one side of the frame to 1 at the other."""
-    ends = np.array(axis.limits)
+    low, high = map(np.float64, axis.limits)
     with np.errstate(all="ignore"):
         if axis.logarithmic:
-            values, ends = np.log10(np.maximum(values, 1e-300)), np.log10(ends)
-        return np.clip((values - ends[0]) / (ends[1] - ends[0]), -1e3, 1e3)
+            values, (low, high) = np.log10(np.maximum(values, 1e-300)), np.log10([low, high])
+        return ((values - low) / (high - low)).clip(-1e3, 1e3)
+
+
+def _paired(across: np.ndarray, down: np.ndarray) -> np.ndarray:
+    """Points, stored by columns. NumPy is several times as fast on two long runs as on many short ones."""
+    return np.array([across, down]).T
+
+
+def _among(points: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    return points if kept.all() else _paired(points[:, 0][kept], points[:, 1][kept])
+
+
+def _distances(ink: np.ndarray) -> np.ndarray:
+    return ndimage.distance_transform_edt(~ink).astype(np.float32) / _SIDE if ink.any() else np.ones(ink.shape)
 
 
 def _share(dots: np.ndarray, zone: np.ndarray) -> float:

@@ -6,6 +6,7 @@ label has.
 
 import re
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -56,25 +57,27 @@ def read_number(darkness: np.ndarray, height: int) -> Reading | None:
 def _spell(word: np.ndarray, height: int) -> list[_Glyph]:
     """Blurred glyphs touch, so each way to cut the word at its thin columns is weighed."""
     inked = word > INKED
-    filled, weight = inked.sum(axis=0) > 0, word.sum(axis=0)
-    edges = np.flatnonzero(np.diff(np.r_[False, filled, False]))
-    cuts = set(edges.tolist())
-    for start, end in edges.reshape(-1, 2):
+    filled, weight = np.any(inked, axis=0).tolist(), word.sum(axis=0).tolist()
+    edges = [at for at, (before, after) in enumerate(pairwise([False, *filled, False])) if before != after]
+    cuts = set(edges)
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
         if end - start > 0.8 * height:
-            inner = np.arange(start + 2, end - 1)
-            cuts.update(inner[(weight[inner] < weight[inner - 1]) & (weight[inner] <= weight[inner + 1])].tolist())
+            cuts.update(at for at in range(start + 2, end - 1) if weight[at - 1] > weight[at] <= weight[at + 1])
     if len(cuts) > _MOST_CUTS:
         return []
+    tops = np.where(filled, inked.argmax(axis=0), len(word)).tolist()
+    bottoms = np.where(filled, len(word) - inked[::-1].argmax(axis=0), 0).tolist()
+    passed = [0, *accumulate(filled)]
     best: dict[int, tuple[float, list[_Glyph]]] = {min(cuts): (0.0, [])}
     for end in sorted(cuts)[1:]:
         options = []
         for start, (score, glyphs) in best.items():
-            if not filled[start:end].any():
+            if not (columns := passed[end] - passed[start]):
                 options.append((score, glyphs))
             elif end - start < 1.25 * height and filled[start] and filled[end - 1]:
-                rows = np.flatnonzero(inked[:, start:end].any(axis=1))
-                glyph = _classify(word[rows[0] : rows[-1] + 1, start:end], int(rows[0]), len(word), height)
-                gain = glyph.likeness * filled[start:end].sum() - (0.01 if end in edges else 0.14) * height
+                top = min(tops[start:end])
+                glyph = _classify(word[top : max(bottoms[start:end]), start:end], top, len(word), height)
+                gain = glyph.likeness * columns - (0.01 if end in edges else 0.14) * height
                 options.append((score + gain, [*glyphs, glyph]))
         if options:
             best[end] = max(options, key=lambda option: option[0])

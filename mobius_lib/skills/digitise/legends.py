@@ -150,7 +150,7 @@ def _lettering(window: np.ndarray, middle: int, size: float) -> Iterator[np.ndar
     """The sign's own line, without rules, curves and other lines: first with its faint strokes, and then without."""
     window = window - np.minimum(window, np.median(window)).astype(window.dtype)
     for share in CORES:
-        labels, _ = ndimage.label(window > share * window[middle - round(size / 3) : middle + 2].max(initial=0))
+        labels, count = ndimage.label(window > share * window[middle - round(size / 3) : middle + 2].max(initial=0))
         kept = [
             label
             for label, (rows, columns) in enumerate(ndimage.find_objects(labels), 1)
@@ -158,7 +158,9 @@ def _lettering(window: np.ndarray, middle: int, size: float) -> Iterator[np.ndar
             if height < 1.7 * size and width < min(3.5 * size, 1.2 * size + 2 * height)
             if 0 < rows.start < middle + 0.75 * size and middle - 0.7 * size < rows.stop < len(window)
         ]
-        yield np.where(np.isin(labels, kept), window, 0)
+        is_kept = np.zeros(count + 1, bool)
+        is_kept[kept] = True
+        yield window * is_kept.take(labels)
 
 
 def _value(line: np.ndarray, size: float) -> tuple[str, float] | None:

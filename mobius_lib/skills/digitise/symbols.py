@@ -44,17 +44,13 @@ class Letter:
             ratio = self.height / self.size / templates.heights
             likeness = likeness - 0.3 * np.maximum(np.log(np.maximum(ratio, 0.7 / ratio)) - 0.12, 0)
             likeness = likeness - 0.05 * np.minimum(abs(np.log(ratio)), 0.3)
-        order = likeness.argsort()
-        return dict(zip((templates.texts[at] for at in order), likeness[order].tolist(), strict=True))
-
-    @cached_property
-    def _bar(self) -> float:
-        return max(_LEAST_LIKENESS, max(self._likenesses.values()) - _SLACK)
+        bar = max(_LEAST_LIKENESS, float(likeness.max()) - _SLACK)
+        close = sorted((float(likeness[at]), at) for at in np.flatnonzero(likeness.astype(float) >= bar))
+        return {templates.texts[at]: value for value, at in close}
 
     def likeness(self, character: str) -> float:
         """0 unless it may be that character."""
-        likeness = self._likenesses.get(character, 0)
-        return likeness if likeness >= self._bar else 0
+        return self._likenesses.get(character, 0)
 
     def is_among(self, characters: str) -> bool:
         return any(map(self.likeness, characters))
@@ -83,7 +79,7 @@ def letters_of(line: np.ndarray, size: float | None = None) -> list[Letter]:
         groups.append((own, rows, columns))
     # An italic letter overhangs its subscript.
     return [
-        Letter(line[rows, columns] * np.isin(labels[rows, columns], own), rows, columns, size)
+        Letter(line[rows, columns] * np.equal.outer(own, labels[rows, columns]).any(axis=0), rows, columns, size)
         for own, rows, columns in groups
     ]
 

@@ -1,9 +1,11 @@
 """Where a picture has short pieces of text, found from the shapes of its ink alone."""
 
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 from scipy import ndimage
+from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 _DARK = 75
@@ -45,17 +47,27 @@ def find_words(marks: np.ndarray) -> list[Word]:
         return []
     left, top, right, bottom = marks.T
     heights = bottom - top
-    gaps = np.maximum.outer(left, left) - np.minimum.outer(right, right)
-    shared = np.minimum.outer(bottom, bottom) - np.maximum.outer(top, top)
-    joined = (shared > 0) & (gaps <= _WIDEST_GAP * np.maximum.outer(heights, heights))
-    count, owners = connected_components(joined, directed=False)
+    one, other = _sharing_rows(top, bottom)
+    gaps = np.maximum(left[one], left[other]) - np.minimum(right[one], right[other])
+    joined = gaps <= _WIDEST_GAP * np.maximum(heights[one], heights[other])
+    links = coo_array((joined[joined], (one[joined], other[joined])), shape=(len(marks),) * 2)
+    count, owners = connected_components(links, directed=False)
+    order = np.argsort(owners)
+    firsts = np.searchsorted(owners[order], np.arange(count))
+    least = np.minimum.reduceat(marks[order, :2], firsts)
+    most = np.maximum.reduceat(np.column_stack([right, bottom, heights])[order], firsts)
     words = []
-    for owner in range(count):
-        own = owners == owner
-        word = Word(
-            *map(int, (left[own].min(), top[own].min(), right[own].max(), bottom[own].max(), heights[own].max()))
-        )
+    for word in starmap(Word, np.hstack([least, most]).tolist()):
         is_short = word.right - word.left < 9 * word.height and word.bottom - word.top < 1.9 * word.height
         if word.height >= _LEAST_HEIGHT and is_short:
             words.append(word)
     return words
+
+
+def _sharing_rows(top: np.ndarray, bottom: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair of marks that stand side by side, once. In order of their tops, a mark's partners follow it."""
+    order, places = np.argsort(top), np.arange(len(top))
+    counts = np.searchsorted(top[order], bottom[order]) - places - 1
+    one = np.repeat(places, counts)
+    other = one + 1 + np.arange(len(one)) - np.repeat(counts.cumsum() - counts, counts)
+    return order[one], order[other]

@@ -46,8 +46,13 @@ def _sheet(panels: list[Panel]) -> bytes:
         left, bottom = (number % 2 + 0.16) / columns, (rows - 1 - number // 2 + 0.17) / rows
         axes = figure.add_axes((left, bottom, 0.76 / columns, 0.72 / rows))
         axes.locator_params(nbins=5)
+        # And fixed titles, as placing one lays out its axis's ticks a second time.
+        axes.xaxis.set_label_coords(0.5, -0.14)
+        axes.yaxis.set_label_coords(-0.17, 0.5)
         panel(axes)
-    FigureCanvasAgg(figure).print_png(buffer := io.BytesIO(), metadata={"Software": None})
+    FigureCanvasAgg(figure).print_png(
+        buffer := io.BytesIO(), metadata={"Software": None}, pil_kwargs={"compress_level": 2}
+    )
     return buffer.getvalue()
 
 
