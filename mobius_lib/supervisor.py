@@ -22,10 +22,13 @@ Limit = Literal["cpu_seconds", "memory_mb"]
 
 _RETIRE_AT_MB = 600
 """Caches in sympy, MuPDF and Matplotlib only grow, so a worker that is this large is replaced."""
+_MANY_MODULES = 20
+"""After a call that imports so many, most of what is new will stay, and isn't worth searching for garbage."""
 _OUT_OF_MEMORY = 86
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 _HOME = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 _START = "import sys; sys.path[:] = sys.argv[1:]; from mobius_lib.supervisor import serve; serve()"
+_serving = threading.Event()
 
 
 @dataclass(frozen=True)
@@ -52,12 +55,11 @@ class Worker:
         self._closed = False
         self._starting = threading.Lock()
 
-    def call(self, function: Callable[..., T], *arguments: Any, bounds: Bounds | None = None, apart: bool = False) -> T:
-        """With `apart` it runs in a fork, which has the worker's imports and leaves nothing behind."""
+    def call(self, function: Callable[..., T], *arguments: Any, bounds: Bounds | None = None) -> T:
         process = self._running()
         assert process.stdin and process.stdout
         try:
-            pickle.dump((function, arguments, bounds, apart), process.stdin)
+            pickle.dump((function, arguments, bounds), process.stdin)
             process.stdin.flush()
             raised, value, resident_mb = pickle.load(process.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
@@ -65,7 +67,7 @@ class Worker:
                 process.wait(5)
             self._stop()
             raise _death(process.returncode, bounds) from None
-        if resident_mb > _RETIRE_AT_MB and not apart:
+        if resident_mb > _RETIRE_AT_MB:
             self._stop()
         if raised:
             raise value
@@ -113,7 +115,32 @@ def _death(code: int, bounds: Bounds | None) -> WorkerDied:
     return WorkerDied(f"crashed ({signal.strsignal(-code)})" if code < 0 else f"crashed (exit code {code})")
 
 
+def in_a_worker() -> bool:
+    return _serving.is_set()
+
+
+def call_apart(function: Callable[..., T], *arguments: Any, bounds: Bounds) -> T:
+    """In a fork, which has this process's imports and leaves nothing behind. Only a worker is safe to fork."""
+    reading, writing = os.pipe()
+    if not (child := os.fork()):
+        try:
+            _answer(function, arguments, bounds, os.fdopen(writing, "wb"))
+            os._exit(0)
+        finally:
+            os._exit(1)
+    os.close(writing)
+    with os.fdopen(reading, "rb") as replies:
+        reply = replies.read()
+    if code := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]):
+        raise _death(code, bounds)
+    raised, value, _ = pickle.loads(reply)
+    if raised:
+        raise value
+    return value
+
+
 def serve() -> None:
+    _serving.set()
     replies = os.fdopen(os.dup(1), "wb")
     requests = os.fdopen(os.dup(0), "rb")
     # Libraries and child programs print and read as they please, so they must not hold our pipes.
@@ -122,20 +149,16 @@ def serve() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     threading.Thread(target=_end_with_parent, args=(requests.fileno(),), daemon=True).start()
     # Importing sympy and SciPy makes a million objects and no garbage.
-    gc.set_threshold(100_000, 20, 20)
+    gc.set_threshold(300_000, 10, 10)
     while True:
         try:
-            function, arguments, bounds, apart = pickle.load(requests)
+            function, arguments, bounds = pickle.load(requests)
         except EOFError:
             os._exit(0)
-        if not apart:
-            _answer(function, arguments, bounds, replies)
-        elif child := os.fork():
-            if code := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]):
-                _reply(replies, True, _death(code, bounds))
-        else:
-            _answer(function, arguments, bounds, replies)
-            os._exit(0)
+        modules = len(sys.modules)
+        _answer(function, arguments, bounds, replies)
+        if len(sys.modules) > modules + _MANY_MODULES:
+            gc.freeze()
 
 
 def _answer(function: Callable[..., Any], arguments: tuple[Any, ...], bounds: Bounds | None, replies: BinaryIO) -> None:
@@ -147,10 +170,6 @@ def _answer(function: Callable[..., Any], arguments: tuple[Any, ...], bounds: Bo
     except Exception as error:
         raised, value = True, error
     _impose(None)
-    _reply(replies, raised, value)
-
-
-def _reply(replies: BinaryIO, raised: bool, value: Any) -> None:
     pickle.dump((raised, value, _resident_mb()), replies)
     replies.flush()
 

@@ -10,17 +10,19 @@ import re
 import runpy
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from mobius_lib.artifacts.run import Stop
 from mobius_lib.errors import EnvironmentFailure
-from mobius_lib.supervisor import Bounds, Worker, WorkerDied
+from mobius_lib.supervisor import Bounds, Worker, WorkerDied, call_apart, in_a_worker
+
+T = TypeVar("T")
 
 SAFETY_NET = Bounds(cpu_seconds=120, memory_mb=3000, clock_per_cpu=7.5)
 """Simulators bound their own work, so only a fault or a very slow machine meets these."""
@@ -67,15 +69,19 @@ def run_simulator(source: bytes, requests: Sequence[Request], bounds: Bounds = S
     try:
         with _ONE_AT_A_TIME, tempfile.TemporaryDirectory(prefix="mobius-run-") as folder:
             (path := Path(folder, "simulator.py").absolute()).write_bytes(source)
-            worker = _worker(os.getpid())
-            worker.call(_import_ahead, source.decode(errors="replace"))
+            _by_a_worker(_import_ahead, source.decode(errors="replace"))
             for request in requests:
-                outcomes.append(worker.call(_answer, path, request, bounds=bounds, apart=True))
+                outcomes.append(_by_a_worker(partial(call_apart, bounds=bounds), _answer, path, request))
     except WorkerDied as death:
         outcomes += [Outcome(error=f"the simulator {death}", hit_limit=True) for _ in requests[len(outcomes) :]]
     except OSError as error:
         raise EnvironmentFailure(f"can't run the simulator: {error.strerror}; check the temporary folder") from None
     return outcomes
+
+
+def _by_a_worker(function: Callable[..., T], *arguments: Any) -> T:
+    """A stage's own worker serves, and has most of SciPy loaded already."""
+    return function(*arguments) if in_a_worker() else _worker(os.getpid()).call(function, *arguments)
 
 
 @cache
