@@ -1,6 +1,7 @@
 """The list of families."""
 
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 
 from mobius_lib.artifacts.model import Model
@@ -46,9 +47,12 @@ def solver_for(model: Model) -> Family:
     return FAMILIES[name]
 
 
+_narrowed = cache(replace)
+
+
 def traits_of(model: Model) -> Traits:
     traits = solver_for(model).traits
-    return replace(
+    return _narrowed(
         traits,
         evolves=traits.evolves and bool(model.axis("time") or model.axis("index")),
         array=model.axis("unit") is not None,

@@ -1,6 +1,7 @@
 """Carrying out the derivatives that expressions hold inert."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import lru_cache
 
 import sympy
 
@@ -111,6 +112,7 @@ def partial_by_unit(
     return result.replace(lambda node: node.func == forms.index and node.args[1:] == (own,), lambda node: node.args[0])
 
 
+@lru_cache(maxsize=1024)  # A system's experiments ask for the same ones.
 def partial(expression: sympy.Expr, by: sympy.Expr) -> sympy.Expr:
     """The partial derivative by a symbol, a `diff` or a conjugate, with every other one of those held fixed."""
     return _chain_rule(expression, lambda node: sympy.S.One if node == by else sympy.S.Zero)

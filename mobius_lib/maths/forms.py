@@ -4,6 +4,8 @@ They are inert, so that substituting into an expression never evaluates a deriva
 symbol is a plain `Symbol(name)`, with no assumptions.
 """
 
+from functools import cache
+
 import sympy
 
 diff = sympy.Function("diff")
@@ -51,6 +53,8 @@ INERT = {
         group, interval, matrix, bra, ket, braket,
     )
 }  # fmt: skip
+for _head in INERT.values():  # SymPy builds this key anew whenever it hashes or compares a head.
+    _head.class_key = staticmethod(cache(_head.class_key))
 
 
 def derivative(body: sympy.Expr, *by: sympy.Expr) -> sympy.Expr:

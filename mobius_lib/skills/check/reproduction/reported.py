@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -47,7 +47,7 @@ class Reported:
         if self.claim.cell and self.block.cells:
             row, column = self.claim.cell
             labels = [self.block.cells[0][column : column + 1], self.block.cells[row][:1] * (column > 0)]
-            return flatten(" ".join(label for found in labels for label in found)).text
+            return _flat(" ".join(label for found in labels for label in found))
         ends = [other.claim.end for other in self.neighbours if other.claim.end <= self.claim.start]
         return self._words(max(ends), self.claim.start) if ends else self.before
 
@@ -72,7 +72,7 @@ class Reported:
     def _words(self, start: int, end: int) -> str:
         text = self.block.text.replace("$$", " $")
         opens, closes = (text.count("$", 0, at) % 2 for at in (start, end))
-        return flatten("$ " * opens + text[start:end] + " $" * closes).text.replace("$", "")
+        return _flat("$ " * opens + text[start:end] + " $" * closes).replace("$", "")
 
     @cached_property
     def formulae(self) -> list[str]:
@@ -178,7 +178,7 @@ class Report:
         return len({f"{number.si:.3g}" for number in own}) <= 1
 
     def says(self, cue: str, words: str) -> bool:
-        return bool(re.search(self.rules["result_cues"][cue], words, re.I))
+        return _has(self.rules["result_cues"][cue], words)
 
     def is_rough(self, number: Reported) -> bool:
         words = number.before if number.claim.relation in ("range", "<=") else number.lead
@@ -215,6 +215,17 @@ def read_report(claims: list[Claim], text: TextBody, model: Model | None, rules:
     return Report(numbers, blocks, rules, _inputs(model) if model else set())
 
 
+@lru_cache(maxsize=8192)
+def _flat(text: str) -> str:
+    """Remembered, like `_has`, since each of a paper's experiments reads the same sentences."""
+    return flatten(text).text
+
+
+@lru_cache(maxsize=32768)
+def _has(cue: str, words: str) -> bool:
+    return bool(re.search(cue, words, re.I))
+
+
 def _days(block: Block, claims: list[Claim]) -> Iterator[Claim]:
     """ "It peaks on day 30" reports a time, though no unit follows the number."""
     for day in _DAY.finditer(block.text) if block.kind in ("paragraph", "caption") else []:
@@ -236,14 +247,14 @@ def _caption(blocks: list[Block], index: int) -> Block | None:
 def _context(blocks: list[Block], index: int) -> str:
     block = blocks[index]
     if block.kind == "table":
-        return flatten(caption.text).text if (caption := _caption(blocks, index)) else ""
+        return _flat(caption.text) if (caption := _caption(blocks, index)) else ""
     if index and (block.kind == "display" or block.continues) and blocks[index - 1].kind == "paragraph":
         return _last_sentence(blocks[index - 1].text)
     return ""
 
 
 def _last_sentence(text: str) -> str:
-    return flatten(text[sentence_starts(text)[-1] :]).text
+    return _flat(text[sentence_starts(text)[-1] :])
 
 
 def words_before_equation(blocks: list[Block], equation_id: str, latex: str) -> str:
