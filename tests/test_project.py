@@ -35,7 +35,7 @@ def test_a_stages_key_covers_what_it_imports_and_reads(imports, stage):
     assert [path for path in covered if path.startswith("skills/")] == [f"skills/{stage.name}"]
     taken = set(inspect.signature(import_module(f"mobius_lib.skills.{stage.name}.stage").run).parameters)
     assert fingerprint.parameters(stage, "stage") == taken
-    assert taken <= {"pdf", "options", "skill", "files", "siblings", *ARTIFACTS}
+    assert taken <= {"pdf", "options", "skill", "files", "siblings", "memo", *ARTIFACTS}
     sources = "".join(path.read_text() for path in (PACKAGE / "skills" / stage.name).rglob("*.py"))
     read = set(re.findall(r"\boptions\.(\w+)\b(?!\()", sources)) & set(Options.model_fields)
     assert read <= {"engine", "model", *stage.options}

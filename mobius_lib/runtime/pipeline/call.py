@@ -4,6 +4,7 @@ import json
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from importlib import import_module
 from inspect import signature
 from pathlib import Path, PurePosixPath
@@ -16,9 +17,13 @@ from mobius_lib.runtime.store.replies import Replies
 
 from .declaration import ARTIFACT_FILES, ARTIFACTS, REPLIES, USAGE, Stage
 from .fingerprint import Fingerprint, fingerprint
+from .memo import StoredMemo
 
 if TYPE_CHECKING:
     from mobius_lib.artifacts.base import Output
+
+_OF_THE_PAPER = ("paper", "text", "claims", "plots", "pictures")
+"""Large, and read by several stages of every experiment, so they share one copy. No stage may change it."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,8 @@ class Call:
     """None on another machine, which keeps its replies in a store of its own."""
     expected: Fingerprint | None = None
     """Set for another machine, whose installation may differ."""
+    memo: StoredMemo | None = None
+    """None on another machine."""
 
 
 @dataclass(frozen=True)
@@ -119,10 +126,20 @@ def _argument(name: str, call: Call) -> Any:
         return getattr(call, name)
     if name == "files":
         return {path: data for path, data in call.upstream.items() if is_plain_file(path)}
+    if name == "memo":
+        return call.memo or import_module("mobius_lib.artifacts.memo").no_memo
     if name == "siblings":
         return _siblings(call.upstream) if ARTIFACTS["agenda"].file in call.upstream else None
     data = call.upstream.get(ARTIFACTS[name].file)
-    return None if data is None else ARTIFACTS[name].load().from_bytes(data)
+    if data is None:
+        return None
+    is_shared = name in _OF_THE_PAPER and call.stage.per_experiment and not call.refine
+    return _of_the_paper(name, data) if is_shared else ARTIFACTS[name].load().from_bytes(data)
+
+
+@lru_cache(maxsize=len(_OF_THE_PAPER))
+def _of_the_paper(name: str, data: bytes) -> Any:
+    return ARTIFACTS[name].load().from_bytes(data)
 
 
 def _siblings(upstream: dict[str, bytes]) -> dict[str, Any]:

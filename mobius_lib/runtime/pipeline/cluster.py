@@ -48,7 +48,7 @@ class ClusterPool(Pool):
     def _perform(self, call: Call) -> Made | Failure:
         from distributed import KilledWorker
 
-        travelling = replace(call, store_root=None, expected=fingerprint(call.stage))
+        travelling = replace(call, store_root=None, memo=None, expected=fingerprint(call.stage))
         try:
             return self._awaited(self._client.submit(_Errand(travelling, self.bounds), pure=False))
         except KilledWorker:

@@ -1,8 +1,8 @@
 """The stages, declared once. `mobius run`, `stages/` and `dvc.yaml` all follow this.
 
 A stage is `mobius_lib/skills/<name>/stage.py: run(...) -> Output`. What it reads is its signature: each parameter is
-`pdf`, `options`, `skill`, `files` (earlier stages' files that aren't artifacts), or one of `ARTIFACTS`. A stage that
-takes `siblings` works on the primary experiment last, and hands it the others' reproduction.json.
+`pdf`, `options`, `skill`, `files` (earlier stages' files that aren't artifacts), `memo`, or one of `ARTIFACTS`. A
+stage that takes `siblings` works on the primary experiment last, and hands it the others' reproduction.json.
 """
 
 from dataclasses import dataclass

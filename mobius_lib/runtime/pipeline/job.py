@@ -17,6 +17,7 @@ from .call import Call, Failure, is_plain_file
 from .declaration import ARTIFACTS, REPLIES, USAGE, Stage
 from .file import File, json_at
 from .fingerprint import fingerprint, parameters, uses_claude
+from .memo import StoredMemo
 from .papers import Pdf, printable
 from .pool import Pool, ThisProcess, cores
 from .settings import Settings, paper_options
@@ -48,6 +49,10 @@ class Setup:
 
     def close(self) -> None:
         self.pool.close()
+
+
+def _maker(stage: Stage) -> dict[str, Any]:
+    return {"stage": stage.name, "made_by": fingerprint(stage)}
 
 
 @dataclass
@@ -124,15 +129,15 @@ class Job:
         seen = ("engine", "model", *["claude"] * refine, *stage.options) if "options" in reads else ()
         options = {name: self.options[name] for name in seen if name in self.options}
         upstream = self._upstream(stage, prefix, reads, refine)
-        key = key_of(
+        without_options = key_of(
             stage.name,
             fingerprint(stage),
             self.pdf.sha256,
-            json.dumps(options),
             refine,
             self.setup.skill_keys[stage.name] if "skill" in reads else None,
             {path: file.sha256 for path, file in upstream.items()},
         )
+        key = key_of(without_options, json.dumps(options))
         made = self._recall(stage, key)
         if made is None:
             try:
@@ -147,6 +152,7 @@ class Job:
                     self.setup.dry_run and refine,
                     self._recorded_replies() if refine else {},
                     self.setup.store.root,
+                    memo=StoredMemo(self.setup.store, without_options, _maker(stage)),
                 )
             except MobiusError as error:
                 return Failure("input", str(error))
@@ -199,7 +205,7 @@ class Job:
             files[path] = File(name, store.put(data), data)
         if outcome.memoisable:
             hashes = {path: file.sha256 for path, file in files.items()}
-            store.remember(key, {"stage": name, "made_by": fingerprint(call.stage), "files": hashes})
+            store.remember(key, _maker(call.stage) | {"files": hashes})
         return files
 
     def _read_pdf(self) -> bytes:

@@ -9,6 +9,7 @@ from functools import partial
 
 from mobius_lib.artifacts.labels import cited
 from mobius_lib.artifacts.paper import Equation
+from mobius_lib.artifacts.physics import CandidateModel
 from mobius_lib.artifacts.recipe import Doubt, Line, Recipe, Settings
 from mobius_lib.artifacts.statements import distance
 from mobius_lib.errors import UsageError
@@ -16,7 +17,7 @@ from mobius_lib.maths import forms
 from mobius_lib.maths.shapes import has_head
 
 from .account.evidence import scheme_lines
-from .account.logs import labels_of
+from .account.logs import LEAST_LISTED, labels_of, rival_of
 from .allotting import allot
 from .compiler.errors import RecipeError, Unsupported
 from .compiler.experiment import Compiled, NoModel, compile_experiment
@@ -49,6 +50,11 @@ class Chosen:
     best: Ranked | None = None
     confidence: float = 0
     refused: dict[Ranked, Unsupported] = field(default_factory=dict)
+    recalled: list[CandidateModel] = field(default_factory=list)
+    """The rivals that an earlier run ranked, where this one made no search."""
+
+    def rivals(self, reading: Reading) -> list[CandidateModel]:
+        return self.recalled or [rival_of(entry.found, reading) for entry in self.others if entry.score >= LEAST_LISTED]
 
     @property
     def blocking(self) -> Ranked | None:

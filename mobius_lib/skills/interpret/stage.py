@@ -1,18 +1,21 @@
 """The `interpret` stage: from what a paper says to its recipe, and from the recipe to a model for each experiment."""
 
 import string
+from functools import partial
 
 from mobius_lib.artifacts.base import Artifact, Output
 from mobius_lib.artifacts.claims import Claims
 from mobius_lib.artifacts.experiments import Agenda, Planned, experiment_files
 from mobius_lib.artifacts.findings import CORRECTED, Findings
 from mobius_lib.artifacts.labels import cited
+from mobius_lib.artifacts.memo import Memo, no_memo
 from mobius_lib.artifacts.model import Model
 from mobius_lib.artifacts.options import Options
 from mobius_lib.artifacts.paper import Paper, TextBody
 from mobius_lib.artifacts.physics import Choice, InterpretationLog, Physics
 from mobius_lib.artifacts.plots import Pictures, Plots
 from mobius_lib.artifacts.recipe import Experiment, Recipe, texts
+from mobius_lib.artifacts.statements import Statements
 from mobius_lib.prompts import Skill
 
 from .account import logs, slips
@@ -21,15 +24,17 @@ from .account.evidence import related_to, scenarios_of, stated_scheme
 from .account.physics import physics_of
 from .account.setting import Setting
 from .allotting import by_worth
-from .choosing import Chosen, choose
+from .choosing import Chosen
 from .compiler.errors import RecipeError, Unsupported
 from .compiler.experiment import NoModel, compile_experiment
 from .compiler.finishing import used_relations
 from .compiler.problem import EQUATIONS
 from .reader.reading import Reading
+from .recalling import choose_or_recall
 from .recipe.curves import with_curves_apart
 from .recipe.merging import is_complete, merged
 from .recipe.writing import to_yaml
+from .statements import read_statements
 from .statements.plots import with_pictures
 
 RECIPE_FILE = "recipe.yaml"
@@ -44,11 +49,15 @@ def run(
     plots: Plots | None = None,
     findings: Findings | None = None,
     pictures: Pictures | None = None,
+    memo: Memo = no_memo,
 ) -> Output:
     if options.engine == "claude":
         options = options.model_copy(update={"figure": None})  # Claude may find one that the rules miss.
-    reading = Reading(paper, text, claims, options, skill, with_pictures(plots, pictures, paper))
-    return interpreted(reading, choose(reading), findings)
+    plots = with_pictures(plots, pictures, paper)
+    statements = memo("statements", Statements, lambda: read_statements(paper, text, claims, skill.rules, plots))
+    read = partial(Reading, paper, text, claims, skill=skill, statements=statements)
+    reading = read(options)
+    return interpreted(reading, choose_or_recall(reading, read, memo), findings)
 
 
 def interpreted(reading: Reading, chosen: Chosen, findings: Findings | None) -> Output:
@@ -153,7 +162,7 @@ def _explain(output: Output, recipe: Recipe, chosen: Chosen, reading: Reading) -
     """Adds the choice of model, and its rivals, to the primary experiment's log."""
     log = output.get(InterpretationLog)
     assert log is not None
-    log.candidates = [] if reading.is_led else logs.candidates_of(chosen.others, log.equations, reading)
+    log.candidates = [] if reading.is_led else logs.candidates_of(chosen.rivals(reading), log.equations)
     log.warnings = [*reading.warnings, *log.warnings]
     is_ours = next(iter(recipe.experiments.values())).system == next(iter(chosen.recipe.systems), None)
     if chosen.best is None or not is_ours or is_complete(reading.user):
@@ -185,7 +194,7 @@ def _without_model(chosen: Chosen, reading: Reading) -> Output:
     else:
         reason = logs.why_no_model(reading)
     log = logs.log_without_model(reason, blocking.found if blocking else None, reading)
-    log.candidates = logs.candidates_of(chosen.others, log.equations, reading)
+    log.candidates = logs.candidates_of(chosen.rivals(reading), log.equations)
     log.warnings = reading.warnings
     recipe = Recipe(systems={"model": blocking.found.system} if blocking and blocking.found.system.equations else {})
     return Output([Physics(), log, reading.statements, Agenda()], {RECIPE_FILE: to_yaml(recipe).encode()})

@@ -12,8 +12,10 @@ import pytest
 
 import mobius_lib
 from mobius_lib.artifacts.experiments import Experiments
+from mobius_lib.artifacts.model import Model
 from mobius_lib.artifacts.run import Decision
 from mobius_lib.cli import main
+from mobius_lib.runtime.pipeline import call
 from mobius_lib.runtime.pipeline.declaration import STAGE_NAMES
 from mobius_lib.runtime.pipeline.pool import Pool
 
@@ -35,6 +37,31 @@ def sql(capsys, query):
     capsys.readouterr()
     assert main(["sql", query, "--format", "json"]) == 0
     return [tuple(row.values()) for row in json.loads(capsys.readouterr().out)]
+
+
+def test_an_edited_recipe_is_compiled_without_a_search_and_as_in_an_empty_store(pendulum, monkeypatch):
+    monkeypatch.setattr(Pool, "_perform", lambda pool, asked: call.perform(asked))
+    (first,) = mobius_lib.run(pendulum, "first", until="interpret")
+    recipe, changes = re.subn(r"(?m)^( +g:) \S+", r"\1 1.62", first.read("recipe.yaml").decode())
+    assert changes == 1
+    pendulum.with_suffix(".mobius.yaml").write_text(recipe)
+    with monkeypatch.context() as patch:
+        patch.delattr("mobius_lib.skills.interpret.recalling.choose")
+        patch.delattr("mobius_lib.skills.interpret.stage.read_statements")
+        (edited,) = mobius_lib.run(pendulum, "edited", until="interpret")
+    assert (edited.computed, edited.load(Model).values()["g"]) == (("interpret",), 1.62)
+    monkeypatch.setenv("MOBIUS_STORE", "empty")
+    assert mobius_lib.run(pendulum, "afresh", until="interpret")[0].manifest_sha256 == edited.manifest_sha256
+
+
+def test_no_stage_changes_the_inputs_that_experiments_share(pendulum, monkeypatch):
+    shared, load = [], call._of_the_paper
+    monkeypatch.setattr(Pool, "_perform", lambda pool, asked: call.perform(asked))
+    monkeypatch.setattr(
+        call, "_of_the_paper", lambda name, data: shared.append((load(name, data), data)) or shared[-1][0]
+    )
+    assert mobius_lib.run(pendulum)[0].status == "simulated"
+    assert shared and all(artifact.to_bytes() == data for artifact, data in shared)
 
 
 def test_a_warm_run_starts_no_worker_and_imports_nothing_heavy(pendulum, shell, monkeypatch):

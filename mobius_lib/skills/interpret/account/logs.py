@@ -75,14 +75,17 @@ def why_no_model(reading: Reading) -> str:
     )
 
 
-def candidates_of(others: Sequence[Ranked], taken: Sequence[str], reading: Reading) -> list[CandidateModel]:
+def rival_of(found: Found, reading: Reading) -> CandidateModel:
+    about = f"{summary(found)}, page {found.relations[0].equation.page}" if found.relations else ""
+    return CandidateModel(equations=labels_of(found, reading), family=found.family, summary=about)
+
+
+def candidates_of(rivals: Sequence[CandidateModel], taken: Sequence[str]) -> list[CandidateModel]:
     """Those that aren't mere parts of the model that was taken, or of a better one."""
     listed: list[CandidateModel] = []
-    for ranked in (ranked for ranked in others if ranked.score >= LEAST_LISTED):
-        found, labels = ranked.found, labels_of(ranked.found, reading)
-        if labels and not any(set(labels) <= set(known) for known in (taken, *(entry.equations for entry in listed))):
-            about = f"{summary(found)}, page {found.relations[0].equation.page}"
-            listed.append(CandidateModel(equations=labels, family=found.family, summary=about))
+    for rival in rivals:
+        if not any(set(rival.equations) <= set(known) for known in (taken, *(entry.equations for entry in listed))):
+            listed.append(rival)
     return listed[:MAX_LISTED]
 
 

@@ -15,7 +15,7 @@ from mobius_lib.artifacts.options import Options
 from mobius_lib.artifacts.paper import Equation, Paper, TextBody
 from mobius_lib.artifacts.plots import Plots
 from mobius_lib.artifacts.recipe import Line
-from mobius_lib.artifacts.statements import Formula, distance
+from mobius_lib.artifacts.statements import Formula, Statements, distance
 from mobius_lib.prompts import Skill
 from mobius_lib.text.maths import find_maths, masked
 from mobius_lib.text.typed import plain_key
@@ -40,7 +40,14 @@ _A_FUNCTION = re.compile(r" (?:\w+ ){1,4}(?:Heaviside|(?:(?:unit-)?step|logistic
 
 class Reading:
     def __init__(
-        self, paper: Paper, text: TextBody, claims: Claims, options: Options, skill: Skill, plots: Plots | None = None
+        self,
+        paper: Paper,
+        text: TextBody,
+        claims: Claims,
+        options: Options,
+        skill: Skill,
+        plots: Plots | None = None,
+        statements: Statements | None = None,
     ) -> None:
         self.paper, self.text, self.claims, self.options, self.rules = paper, text, claims, options, skill.rules
         self.cues = Cues(self.rules)
@@ -51,7 +58,7 @@ class Reading:
         self.names_settled = 0
         """The measure of the search's work."""
         self.user = user = users_recipe(options)
-        self.statements = read_statements(paper, text, claims, self.rules, plots)
+        self.statements = statements or read_statements(paper, text, claims, self.rules, plots)
         self.symbols = Symbols(self.statements, self.rules)
         inline = [latex for sentence in self.statements.sentences for latex in _inline_maths(sentence.text)]
         self.given = {plain_key(key): line.text for key, line in (user.vary | user.set).items()}
