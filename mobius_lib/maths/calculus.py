@@ -8,6 +8,7 @@ import sympy
 from . import forms
 
 _Rule = Callable[[sympy.Expr], sympy.Expr]
+_STAIRS = (sympy.floor, sympy.ceiling)
 
 
 def _chain_rule(
@@ -19,6 +20,11 @@ def _chain_rule(
     """
 
     def inner(node: sympy.Expr) -> sympy.Expr:
+        if node.func in _STAIRS:
+            return sympy.S.Zero
+        if node.func == sympy.Mod:
+            above, below = (_chain_rule(part, rate_of, is_whole, calls) for part in node.args)
+            return above - sympy.floor(node.args[0] / node.args[1]) * below
         if is_whole:
             return rate_of(node)
         if node.func == forms.index:
@@ -34,7 +40,7 @@ def _chain_rule(
                 result += sign * moved * body.xreplace({running: limit})
         return result
 
-    heads = (forms.diff, forms.index, sympy.conjugate)
+    heads = (forms.diff, forms.index, sympy.conjugate, sympy.Mod, *_STAIRS)
     inert = {node for node in expression.atoms(sympy.Function) if node.func in heads or _is_bounded(node)}
     inert |= set(calls)
     # Real stand-ins keep sympy from splitting |x| into real and imaginary parts.

@@ -324,3 +324,67 @@ def test_a_fixed_rate_is_no_fixed_edge():
     prose = " Beyond the upper boundary, oxygen is consumed at a fixed rate."
     found = guided([r"\partial_tu=\partial_x^2u-1"], "u(x,0)=1 u(0,t)=1 x_start=0 x_end=1 t_end=1", prose)
     assert [edge.origin for edge in found.model.boundaries] == ["user", "default"]
+
+
+SQUARE_WAVE = r"f(t)=\begin{cases}1&0\le t<T/2\\0&T/2\le t<T\end{cases}"
+
+
+@pytest.mark.parametrize(
+    ("displays", "prose"),
+    [
+        ([SQUARE_WAVE], " This square wave drives it."),
+        ([SQUARE_WAVE], " Here $f(t+T)=f(t)$."),
+        ([SQUARE_WAVE, "f(t)=f(t+nT)"], ""),
+        ([r"f(t)=t/T,\quad 0\le t<T"], " It has the period $T$."),
+    ],
+)
+def test_a_function_that_is_given_on_one_period_repeats(displays, prose):
+    found = guided([r"\dot x=f(t)", *displays], "T=2 x(0)=0 t_end=8", prose)
+    assert (found.at("x", 8), found.log.doubts) == (pytest.approx(4, rel=1e-4), [])
+
+
+def test_a_particle_slides_down_a_potential_that_repeats():
+    potential = r"U(x)=\begin{cases}x&0\le x<1\\3(2-x)&1\le x<2\end{cases}"
+    found = guided([r"\dot x=4-\frac{dU}{dx}", potential], "x(0)=0 t_end=2", " $U$ is periodic.")
+    assert found.at("x", 4 * (1 / 3 + 1 / 7)) == pytest.approx(8, rel=1e-3)
+
+
+def test_calls_with_other_arguments_than_the_definition_lists_stay_apart():
+    found = guided([r"\dot V=f(a,V)+f(b,V)", "f(V)=g(a,V)", "g(a,V)=aV"], "a=1 b=-3 V(0)=1 t_end=1")
+    assert found.at("V", 1) == pytest.approx(math.exp(-2), rel=1e-4)
+
+
+def test_the_time_of_a_step_is_so_many_steps():
+    found = guided([r"x_{n+1}=x_n+t_n\Delta t"], "Delta_t=0.5 x(0)=0 n_end=4")
+    assert found.at("x", 4) == pytest.approx(0.25 * (0 + 1 + 2 + 3))
+
+
+def test_a_name_that_its_chain_works_away_is_not_asked_about():
+    laws = [rf"\ddot {q}=-\frac{{{q}}}{{r^3}}=-\frac{{{q}}}{{(x^2+y^2)^{{3/2}}}}" for q in "xy"]
+    found = guided(laws, "x(0)=1 y(0)=0 x'(0)=0 y'(0)=1 t_end=2")
+    assert (found.at("y", 2), found.log.doubts) == (pytest.approx(math.sin(2), rel=1e-4), [])
+
+
+def test_a_word_between_two_laws_is_no_factor():
+    found = guided([r"\frac{dx}{dt}=-x\quad\mathrm{Prey}\frac{dy}{dt}=x"], "x(0)=1 y(0)=0 t_end=1")
+    assert found.at("y", 1) == pytest.approx(1 - math.exp(-1), rel=1e-4)
+
+
+def test_the_middle_of_a_chain_may_only_say_what_its_subject_is():
+    found = guided([r"p(t)=\cos t", r"I=\frac{dP}{dA}=\frac{d^2E}{dAdt}=\frac{p(t)^2}{z}"], "z=2 t_start=0 t_end=3")
+    assert (found.at("I", 1), found.log.doubts) == (pytest.approx(math.cos(1) ** 2 / 2, rel=1e-4), [])
+
+
+def test_a_scaled_hamiltonian_has_levels():
+    hamiltonian = r"\tilde H=-\frac12\frac{d^2}{d\tilde x^2}+\frac12\tilde x^2"
+    assert guided([hamiltonian], "x_tilde_start=-8 x_tilde_end=8").run()["E"][:2] == pytest.approx([0.5, 1.5], rel=1e-4)
+
+
+def test_a_factor_that_noise_shares_with_the_force_is_not_its_size():
+    found = guided([r"\dot x=\mu(-kx+\xi(t))"], "mu=1 k=1 x(0)=0 t_end=1", r" Here $\xi(t)$ is white noise.")
+    assert found.log.missing == ["sigma"]
+
+
+def test_a_bracket_in_a_label_is_only_text():
+    found = interpret(r"We solve $$\dot{z}=-z$$ and not $$\dot{y}_{i}=a_{(i}-y_{i}$$", equations=["1"])
+    assert [variable.name for variable in found.model.variables] == ["z"]

@@ -25,6 +25,8 @@ cues:
   velocity: [velocit, speed, geschwindigkeit, vitesse, velocidad]
   current: [current, strom, courant, corrient, corrent]
   acceleration: [accelerat, beschleunigung, aceleraci, aceleraç, accélérat]
+  # Beside a function that is given on one stretch: it repeats.
+  repeats: ['(?<!not )(?<!non-)period(?!ic bound)', 'saw-?\s?tooth', '(square|triangular|triangle|rectangular)[- ](wave|signal)', repeat, périod, periód]
   ring: [periodic boundar, cyclic, 'ring\b', 'ind(ex|ices)[^.]{0,30} mod(ulo)?\b']
   not_the_number: ['rate\b', probability, fraction, proportion, recruitment]
   fixed_ends: [fixed ends, 'ends (are |held |kept )*fixed', fixed boundar]

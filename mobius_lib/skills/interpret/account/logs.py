@@ -66,6 +66,8 @@ def why_no_model(reading: Reading) -> str:
         if reason := catalogue.unread(equation):
             return f"E{unread_message(equation, reason)[1:]} in the recipe."
     if any(equation.origin == "ocr" for equation in equations):
+        if reading.is_led:
+            return "Those equations come from a scan, and as read they give no model. Retype them under `replace`."
         return "The equations come from a scan. Confirm them with --equations, or retype them in the recipe."
     if not any(equation.display for equation in equations):
         return "The paper displays no equations."

@@ -92,7 +92,10 @@ def with_usual_laws(problem: Problem) -> None:
 
 
 def with_usual_times(problem: Problem) -> None:
-    """x_tau is x a time tau ago, where nothing else uses that time. The n of nT < t < nT + D counts the periods."""
+    """x_tau is x a time tau ago, where nothing else uses that time. The n of nT < t < nT + D counts the periods.
+
+    In a scheme with a step, t_n is n of them.
+    """
     lacking = problem.names - problem.values.valued - problem.rated - _solved_for_outright(problem)
     idle = sorted(name for name in problem.values.valued - problem.names if name.startswith("tau"))
     meanings = {
@@ -101,6 +104,13 @@ def with_usual_times(problem: Problem) -> None:
         for lag in idle
         if (name := f"{state}_{lag}") in lacking
     }
+    for name in sorted(problem.names - problem.values.valued - {str(r.lhs) for r in problem.relations}):
+        if clock := re.fullmatch(r"(t(?:_hat|_tilde|_bar)?)_([nik])", name):
+            steps = {f"{mark}_{clock[1]}" for mark in ("Delta", "delta", "d")} & problem.values.valued
+            later = (node.args[-1] for r in problem.relations for node in nodes(r.lhs, forms.index))
+            if len(steps) == 1 and sympy.Symbol(clock[2]) + 1 in later and clock[1] not in _stepped(problem):
+                first = problem.values.number(f"{clock[1]}(0)") or 0
+                meanings[name] = first + sympy.Symbol(clock[2]) * sympy.Symbol(*steps)
     for case in (case for r in problem.relations for case in nodes(r.sides, sympy.Piecewise)):
         starts = (test.lts for pair in case.args for test in pair.cond.atoms(*_ORDERINGS) if test.gts == _TIME)
         for start in sorted((start for start in starts if start.is_Mul), key=str):
@@ -114,6 +124,10 @@ def with_usual_times(problem: Problem) -> None:
         _note(
             problem, name, f"{name} = {plain.to_text(meaning)}", "nothing else gives it, and that is its usual meaning"
         )
+
+
+def _stepped(problem: Problem) -> set[str]:
+    return {str(node.args[0]) for relation in problem.relations for node in nodes(relation.lhs, forms.index)}
 
 
 def with_usual_rates(problem: Problem) -> None:
@@ -157,7 +171,7 @@ def with_usual_wholes(problem: Problem) -> None:
     lacking = problem.names - rated - values.valued - _solved_for_outright(problem)
     divisors = {str(power.base) for power in sides.atoms(sympy.Pow) if power.exp.is_negative}
     for name, whole in _wholes(rated, sides).items():
-        if name not in lacking or (name != "v" and name not in divisors):
+        if name not in lacking or (name != "v" and name not in divisors) or _is_worked_away(name, problem):
             continue
         holder, text = next(r for r in problem.relations if name in r.names), f"{name} = {plain.to_text(whole)}"
         problem.relations.append(holder.with_sides(sympy.Symbol(name), whole).as_equality())
@@ -165,6 +179,12 @@ def with_usual_wholes(problem: Problem) -> None:
         if not ((gloss := problem.system.meanings.get(name)) and re.search(_GLOSSES[name], gloss.text)):
             question, remedy = f"Nothing gives {name}. Is {text}?", f'--set "{text.replace(" ", "")}"'
             problem.doubts.append(Doubt(question=question, remedy=remedy, subject=name, source=holder.source))
+
+
+def _is_worked_away(name: str, problem: Problem) -> bool:
+    """Whether each chain that holds it goes on to a side that doesn't."""
+    ends = {id(relation.statement): relation for relation in sorted(problem.relations, key=lambda r: r.link)}
+    return all(name not in relation.names for relation in ends.values())
 
 
 def _wholes(rated: set[str], sides: sympy.Tuple) -> dict[str, sympy.Expr]:
@@ -191,6 +211,22 @@ def _solved_for(problem: Problem) -> set[str]:
     """What stands in an equation with no second derivative, and so may follow from it."""
     laws = (r for r in problem.relations if all(len(node.args) < 3 for node in nodes(r.sides, forms.diff)))
     return {name for law in laws if not rule_of(law) for name in law.names}
+
+
+def without_asides(problem: Problem) -> None:
+    """In I = dP/dA = f(t), drawn over t from no start, the middle only says what I is."""
+    along = {*problem.limited, "t", forms.DOT.name, forms.PRIME.name}
+
+    def direct(relation: Relation) -> Relation | None:
+        first, *middle, last = relation.statement.sides if relation.statement.sides[1:] else relation.sides
+        marks = {str(mark) for node in nodes(sympy.Tuple(*middle), forms.diff) for mark in node.args[1:]}
+        if not first.is_Symbol or has_head(last, forms.diff) or marks <= along:
+            return relation
+        return relation.with_sides(first, relation.rhs) if relation.link == len(middle) + 1 else None
+
+    if problem.limited and not problem.started:
+        problem.cited = list(filter(None, map(direct, problem.cited)))
+        problem.relations = list(problem.cited)
 
 
 def with_densities(problem: Problem) -> None:

@@ -222,6 +222,10 @@ def checked(expression: sympy.Expr) -> sympy.Expr:
     for head, words in _IN_WORDS.items():
         if has_head(expression, head):
             raise Unsupported(f"it holds {words} that can't be worked out here. Retype it by components")
+    if "_operand" in free_names(expression):
+        raise Unsupported(
+            "it holds an operator that acts on nothing. Name its `eigenvalue`, or add the law that it is in"
+        )
     if "_dots" in free_names(expression):
         raise Unsupported("it leaves terms out with dots. Retype it with the terms, or with a sum")
     return expression

@@ -23,12 +23,14 @@ from .customs import (
     with_usual_rates,
     with_usual_times,
     with_usual_wholes,
+    without_asides,
 )
 from .fields import with_isolated_points
 from .lumped.events import with_timetables
 from .lumped.jumps import with_printed_jumps
 from .lumped.noise import with_plain_draws, without_differentials
 from .patterns import with_patterns
+from .periods import with_periods
 from .problem import SYMBOLS, Problem
 from .rules import rule_of
 from .scalars.components import with_components
@@ -133,6 +135,7 @@ def _users_keys(system: System) -> list[str]:
 PASSES: list[Callable[[Problem], None]] = [
     refuse_fractional_derivatives,
     with_sweeps,
+    without_asides,
     with_isolated_points,
     with_namesakes_apart,
     with_calls,
@@ -159,6 +162,7 @@ PASSES: list[Callable[[Problem], None]] = [
     with_equations_of_state,
     with_histories,
     with_pieces,
+    with_periods,
     with_signs,
     with_motion,
     with_printed_jumps,

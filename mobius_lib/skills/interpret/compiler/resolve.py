@@ -239,6 +239,8 @@ class Resolver:
             raise Unsupported(
                 f"it gives {head} {len(arguments)} of its {len(rule.formals)} arguments. Retype it with each"
             )
+        if is_uneven and (changes := self._other_arguments(node, arguments)):
+            return self.substituted(self.in_full(self._symbol(head)), changes)
         is_a_factor = len(rule.formals) == len(arguments) == 1 and self._is_a_factor(rule, first)
         if len(rule.formals) == len(arguments) and (rule.formals != node.args[1:] or fixed) and not is_a_factor:
             return self._apply(rule, arguments)
@@ -266,6 +268,20 @@ class Resolver:
                 raise Unsupported(f"it takes {head} at {plain.to_text(first)}. Define it with its arguments")
             return self.substituted(self.expand(value), {sympy.Symbol(str(self.axis)): first})
         return value if not is_a_factor and (first == 0 or node.args[1].is_Symbol) else value * first
+
+    def _other_arguments(self, call: sympy.Expr, arguments: list[sympy.Expr]) -> dict[sympy.Expr, sympy.Expr]:
+        """f(b, V), where f(V) is defined through a and is called as f(a, V) too: b stands for a."""
+        inside = self.rests_on(self._symbol(call.args[0]))
+        calls = (other for relation in self.problem.relations for other in nodes(relation.sides, forms.call))
+        alike = {
+            other.args[1:] for other in calls if other.args[0] == call.args[0] and len(other.args) == len(call.args)
+        }
+        own = [listed for listed in alike if inside.issuperset(map(str, listed))]
+        if len(alike) < 2 or call.args[1:] in own:
+            return {}
+        if len(own) != 1:
+            raise Unsupported(f"it gives {call.args[0]} arguments that its definition lacks. Retype it with each")
+        return dict(zip(own[0], arguments, strict=True))
 
     def _is_permuted(self, call: sympy.Expr) -> bool:
         """Whether the same arguments stand in another order elsewhere, as in F(x, y) and F(y, x)."""

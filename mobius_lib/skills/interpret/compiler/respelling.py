@@ -41,6 +41,8 @@ _ANYWHERE = {
     # What is raised on a Wiener increment labels it, and dS/S is a share of the increment.
     r"(?<!frac\{)(d\}?(?:\\,| )?[WB])(?:_(?:t|\{t\})\^(\w|\{\w\})|\^(\w|\{\w\})_(?:t|\{t\}))": r"\1_\2\3",
     r"^d ?([A-Za-z](?:_t|_\{t\}|\(t\))?)/\1(?= ?=.*d\}? ?t)": r"\\frac{d\1}{\1}",
+    # A word that labels the law before it, and runs into the next.
+    r"(\\q?quad) ?\\(?:mathrm|text)\{[A-Z]?[a-z]{3,}\}(?=\\frac\{d|\\d?dot)": r"\1 ",
     # A word processor's leader to a number, and its "and".
     r"(?:\\q?quad ?)?(?:\\_){3,}[\d() ]*": "",
     r"(?<!\\)\\&(?:\\,)?": r",\\quad ",

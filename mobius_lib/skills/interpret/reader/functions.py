@@ -7,10 +7,12 @@ import sympy
 
 from mobius_lib.artifacts.recipe import Line
 from mobius_lib.maths import forms
+from mobius_lib.maths.names import latex_name
 from mobius_lib.maths.shapes import free_names
 
+from ..compiler.periods import repetition_in, window_of
 from ..compiler.relations import Relation
-from .offers import offers_of
+from .offers import Offer, offers_of
 from .reading import Reading
 
 _BY_CUE = {
@@ -61,3 +63,22 @@ def _lacks_pi(argument: sympy.Expr, reading: Reading) -> bool:
     argument = argument.xreplace(formulae).xreplace(formulae)
     below = free_names(sympy.denom(sympy.together(argument)))
     return not argument.has(sympy.pi, forms.call) and any(map(_WAVELENGTH.fullmatch, below))
+
+
+def repetition_of(offer: Offer, reading: Reading) -> Relation | None:
+    """f(t + T) = f(t), for a function that is given on one stretch. The paper prints it, or its words say so."""
+    formula = reading.formula(offer.relation.equation.id)
+    if formula is None or not (window := window_of(offer.relation)):
+        return None
+    if printed := next((r for r in reading.relations if (repetition_in(r) or ("",))[0] == offer.name), None):
+        return printed
+    near = reading.statements.sentences[max(formula.order - 1, 0) : formula.order + 2]
+    if not (said := next((sentence for sentence in near if reading.cues.has("repeats", sentence.text)), None)):
+        return None
+    period = window[1] - window[0]
+    name, place = latex_name(offer.name), latex_name(offer.formals[0])
+    length = sympy.latex(period, symbol_names={symbol: latex_name(symbol.name) for symbol in period.free_symbols})
+    latex = f"{name}({place}+{length})={name}({place})"
+    return reading.typed(
+        Line(text=latex, origin="derived", source=said.source, reason="the paper says that it repeats")
+    )

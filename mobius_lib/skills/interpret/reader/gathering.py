@@ -19,7 +19,7 @@ from . import evolving, fields, flow, formulae, lattice, mechanics, optics, step
 from .algebraic import algebraic_part
 from .closing import Closure, Meaning, names_in
 from .found import Found, index_of
-from .functions import sinc_line
+from .functions import repetition_of, sinc_line
 from .names import is_part_of, needed_names, stated_values
 from .namesakes import join_namesakes
 from .offers import offers_of
@@ -198,6 +198,7 @@ def _write_definitions(found: Found, needs: Meaning, constraints: list[Relation]
     system = found.system
     offers = sorted(needs.offers, key=lambda o: (reading.place(o.relation.equation.id), o.relation.citation, o.name))
     relations = [*constraints, *(relation for offer in offers for relation in (offer.relation, *offer.companions))]
+    relations += filter(None, (repetition_of(offer, reading) for offer in offers))
     citations = dict.fromkeys([*found.definitions, *map(reading.cite, relations)])
     found.definitions = [cited for cited in citations if cited not in found.laws]
     relations = [*found.relations, *(relation for cited in found.definitions for relation in reading.cited(cited))]

@@ -51,7 +51,7 @@ class _Name:
         return f"{_plain(self.stem)}_{''.join(_plain((labels or {}).get(piece, piece)) for piece in self.script)}"
 
     def labels_among(self, letter: str, names: Collection[str]) -> set[str]:
-        pattern = re.compile(self.plain({letter: "@"}).replace("@", "([^_]+)", 1).replace("@", r"\1"))
+        pattern = re.compile(re.escape(self.plain({letter: "@"})).replace("@", "([^_]+)", 1).replace("@", r"\1"))
         labels = {found[1] for found in map(pattern.fullmatch, names) if found and "'" not in found[1]}
         return labels - {_plain(letter), "0", "infty", "min", "max"}
 

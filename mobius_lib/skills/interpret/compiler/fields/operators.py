@@ -15,9 +15,9 @@ from ..relations import Relation
 OPERAND = sympy.Symbol("_operand")
 NABLAS = (forms.laplacian, forms.div, forms.grad)
 CONVOLUTION, VARIATION = sympy.symbols("convolution variation")
-HAMILTONIAN = re.compile(r"H(?:_hat|_cal)?(?:_0)?|[TK]_hat")
+HAMILTONIAN = re.compile(r"H(?:_cal)?(?:_hat|_tilde|_bar)?(?:_0)?|[TK]_hat")
 MAX_DEPTH = 5
-_OPERATOR = re.compile(r"[HTKLAD](?:_0)?|\w+_(?:hat|cal)(?:_\w+)?")
+_OPERATOR = re.compile(r"[HTKLAD](?:_0)?|H_(?:tilde|bar)|\w+_(?:hat|cal)(?:_\w+)?")
 _MOMENTUM = re.compile(r"[pP](?:_hat)?(?:_([xyz]))?")
 _STATES = re.compile(r"(?:psi|Psi|phi|Phi|u|chi|P|p|W|rho|R)(?:_\w+)?")
 _UNHATTED = {sympy.Symbol(f"{plain}_hat"): sympy.Symbol(plain) for plain in "xyrVU"}

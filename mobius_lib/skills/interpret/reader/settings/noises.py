@@ -72,7 +72,8 @@ def _strength(name: str, lhs: sympy.Expr, relation: str, rhs: sympy.Expr) -> sym
 
 
 def _has_a_coefficient(name: str, subject: Subject) -> bool:
-    """As in sigma*xi, or sqrt(2 D)*xi."""
-    terms = [term for pair in subject.equations for side in pair for term in sympy.Add.make_args(side)]
-    noisy = [set(forms.names(term)) for term in terms if name in forms.names(term)]
+    """As in sigma*xi, or sqrt(2 D)*xi. The mobility of mu (F + xi) says nothing of the noise's size."""
+    sums = [part for pair in subject.equations for side in pair for part in (side, *side.atoms(sympy.Add))]
+    terms = [term for whole in sums for term in sympy.Add.make_args(whole) if name in forms.names(term)]
+    noisy = [set(forms.names(term)) for term in terms if not any(name in forms.names(s) for s in term.atoms(sympy.Add))]
     return not noisy or any((names - {name}) & set(subject.found.constants) for names in noisy)
