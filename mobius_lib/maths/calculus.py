@@ -58,7 +58,15 @@ def _is_bounded(node: sympy.Expr) -> bool:
 
 def differentiate(expression: sympy.Expr, by: sympy.Symbol, depends: Mapping[str, Sequence[str]]) -> sympy.Expr:
     """The total derivative, where `depends` gives the axes along which each variable varies."""
+    own = tuple((name, tuple(depends[name])) for name in forms.names(expression) if name in depends)
+    return _differentiate(expression, by, own)
 
+
+@lru_cache(maxsize=1024)
+def _differentiate(
+    expression: sympy.Expr, by: sympy.Symbol, own: tuple[tuple[str, tuple[str, ...]], ...]
+) -> sympy.Expr:
+    depends = dict(own)
     states = {name for name, axes in depends.items() if list(axes) == [by.name]}
     delayed = {
         call for call in expression.atoms(forms.call) if len(call.args) == 2 and states & {*forms.names(call.args[0])}

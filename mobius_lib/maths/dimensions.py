@@ -62,7 +62,8 @@ class _Rule:
 def _times(left: _Form, right: _Form, power: Fraction | int = 1) -> _Form:
     product = dict(left)
     for key, exponent in right.items():
-        product[key] = product.get(key, Fraction(0)) + exponent * power
+        scaled = exponent if power == 1 else exponent * power
+        product[key] = product[key] + scaled if key in product else scaled
     return {key: exponent for key, exponent in product.items() if exponent}
 
 
@@ -170,8 +171,8 @@ class _Solution:
         self.solved[name] = _times({name: Fraction(1)}, form, -1 / form[name])
         self.solved = {other: self.reduce(value) for other, value in self.solved.items()}
 
-    def freedom(self, rule: _Rule) -> int:
-        return len({name for _, form in rule.terms for name in _unknowns(self.reduce(form))})
+    def open_in(self, rule: _Rule) -> set[str]:
+        return {name for _, form in rule.terms for name in _unknowns(self.reduce(form))}
 
 
 def infer_dimensions(
@@ -193,10 +194,16 @@ def infer_dimensions(
 
     solution, result = _Solution(), Inference()
     pending = [rule for rule in reader.rules if len(rule.terms) > 1]
+    still_open = [solution.open_in(rule) for rule in pending]
     while pending:
         # The best-known rule goes first, so that a misprint is blamed where it stands and isn't carried elsewhere.
-        rule = pending.pop(min(range(len(pending)), key=lambda position: solution.freedom(pending[position])))
-        _apply(rule, solution, result)
+        best = min(range(len(pending)), key=lambda position: len(still_open[position]))
+        del still_open[best]
+        _apply(pending.pop(best), solution, result)
+        still_open = [
+            unknowns if solution.solved.keys().isdisjoint(unknowns) else solution.open_in(rule)
+            for rule, unknowns in zip(pending, still_open, strict=True)
+        ]
 
     for name in sorted(names | set(known)):
         if (dimension := _dimension(solution.reduce(reader.form(sympy.Symbol(name))))) is not None:

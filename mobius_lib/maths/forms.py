@@ -4,7 +4,7 @@ They are inert, so that substituting into an expression never evaluates a deriva
 symbol is a plain `Symbol(name)`, with no assumptions.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 
 import sympy
 
@@ -67,3 +67,9 @@ def derivative(body: sympy.Expr, *by: sympy.Expr) -> sympy.Expr:
 def names(expression: sympy.Basic) -> list[str]:
     """The free symbols' names, sorted, since sympy's own order changes with the hash seed."""
     return sorted(symbol.name for symbol in expression.free_symbols)
+
+
+@lru_cache(maxsize=4096)
+def spelling(expression: sympy.Basic) -> str:
+    """`str`, remembered, for sorting the same expressions again and again."""
+    return str(expression)

@@ -205,6 +205,11 @@ class _Printer(StrPrinter):
 
 
 def to_text(expression: sympy.Basic) -> str:
+    return (_printed if isinstance(expression, sympy.Expr) else _printed.__wrapped__)(expression)
+
+
+@lru_cache(maxsize=4096)
+def _printed(expression: sympy.Basic) -> str:
     return str(_Printer().doprint(expression))
 
 

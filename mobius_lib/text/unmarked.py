@@ -15,7 +15,8 @@ def words_before(text: str, position: int) -> str:
 
 def meaning_of(name: str, text: str, others: Collection[str]) -> str:
     """The words about a name, as in "a wall moving at speed V" or "where V is the wall's speed"."""
-    alone = rf"(?<![\w/*^',])(?<!\d ){re.escape(name)}(?![\w/*^'])"
+    # The name comes first, as a search for a literal is many times as fast.
+    alone = rf"{re.escape(name)}(?<![\w/*^',]{re.escape(name)})(?<!\d {re.escape(name)})(?![\w/*^'])"
     if defined := re.search(alone + r" (?:is|denotes|be) (?:the|its|an?) ((?:(?!and )[A-Za-z'-]+ ?){1,7})", text):
         return defined[1].strip()
     for match in re.finditer(alone + (r"(?= ?[=,.])" if name in _ALSO_WORDS else ""), text):

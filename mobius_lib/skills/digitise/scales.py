@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import combinations
+from statistics import median
 
 import numpy as np
 
@@ -125,9 +126,10 @@ def _longest_scale(line: list[Tick]) -> Scale | None:
 
 def _unbroken(fitting: np.ndarray, places: np.ndarray, member: int) -> np.ndarray:
     """A label of another panel may fit by chance, but only beyond a long gap."""
-    gaps = np.diff(places[fitting])
-    parts = np.split(fitting, 1 + np.flatnonzero(gaps > 3.3 * np.median(gaps))) if len(gaps) else [fitting]
-    return next(part for part in parts if member in part)
+    gaps = np.diff(places[fitting]).tolist()
+    if not gaps or max(gaps) <= (longest := 3.3 * median(gaps)):
+        return fitting
+    return next(part for part in np.split(fitting, 1 + np.flatnonzero(np.greater(gaps, longest))) if member in part)
 
 
 def _on_marks(scale: Scale, darkness: np.ndarray) -> Scale:

@@ -1,6 +1,7 @@
 """The plan of a paper's model: its values, its equations as steps, and the words that the paper puts round them."""
 
 import re
+from functools import lru_cache
 
 import sympy
 
@@ -199,6 +200,7 @@ def _in_plain_names(words: str, time: sympy.Symbol) -> str:
     return replace_maths(words, plain)
 
 
+@lru_cache(maxsize=4096)  # Each of a paper's experiments is planned from the same sentences.
 def _plain_side(latex: str, time: sympy.Symbol) -> str:
     if not re.match(r"\\dd?ot", latex) and (name := plain_name(latex)):
         return name

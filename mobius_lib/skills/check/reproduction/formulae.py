@@ -68,7 +68,6 @@ class Formulary:
         self.parameters = {p.name: p for p in model.parameters if p.value is not None} if model else {}
         evolving = model.variables if model and not traits_of(model).formula else []
         self.varying = {named.name for named in (*(model.axes if model else ()), *evolving)}
-        self._statements: dict[str, list[Statement]] = {}
         self._formulae: dict[str, list[_Formula]] = {}
 
     @cached_property
@@ -76,13 +75,7 @@ class Formulary:
         return _context_of(tuple(equation.latex for equation in self.paper.equations))
 
     def statements(self, latex: str) -> list[Statement]:
-        if latex not in self._statements:
-            try:
-                found = list(read_latex(latex, self.context).statements)
-            except (LatexError, MobiusError):
-                found = []
-            self._statements[latex] = [s for s in found if set(s.relations) <= {"=", "~"}]
-        return self._statements[latex]
+        return list(_equalities(latex, self.context))
 
     def formulae_for(self, symbol: str) -> list[_Formula]:
         """Those that the paper writes for it, or else those that give it on dividing through."""
@@ -393,6 +386,14 @@ class Formulary:
                         simulated=rounded(value), tolerance=rounded(allowed), verdict="reproduced",
                         reason=f"The paper has {printed:g}; the arithmetic before it gives {value:.6g}.",
                     )  # fmt: skip
+
+
+@lru_cache(maxsize=4096)
+def _equalities(latex: str, context: Context) -> tuple[Statement, ...]:
+    try:
+        return tuple(s for s in read_latex(latex, context).statements if set(s.relations) <= {"=", "~"})
+    except (LatexError, MobiusError):
+        return ()
 
 
 @lru_cache(maxsize=1)

@@ -50,7 +50,9 @@ def used_relations(draft: Draft) -> list[Relation]:
     used = {*draft.relations, *(rule.relation for rule in draft.resolve.used.values() if rule.relation)}
     order = {relation.citation: number for number, relation in reversed(list(enumerate(draft.problem.cited)))}
     place = {relation: number for number, relation in enumerate(draft.problem.relations)}
-    return sorted(used, key=lambda r: (order.get(r.citation, len(order)), place.get(r, -1), r.link, str(r.sides)))
+    return sorted(
+        used, key=lambda r: (order.get(r.citation, len(order)), place.get(r, -1), r.link, forms.spelling(r.sides))
+    )
 
 
 def _as_cited(draft: Draft) -> list[Relation]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import zip_longest
 
 import sympy
@@ -39,7 +40,7 @@ class Relation:
     line: Line | None = None
     """The recipe's line that cites it."""
 
-    @property
+    @cached_property
     def sides(self) -> sympy.Tuple:
         return sympy.Tuple(self.lhs, self.rhs)
 

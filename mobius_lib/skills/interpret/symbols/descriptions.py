@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 _VAGUE_HEADS = ("constant", "coefficient", "parameter", "rate", "value", "factor", "time", "number")
 _QUALIFIERS = ("angular", "initial", "final", "maximum", "critical")
@@ -10,7 +11,12 @@ _EMPTY = ("the", "a", "an", "it", "our", "both", "each", "of", "")
 
 def content_words(phrase: str, synonyms: Mapping[str, str]) -> list[str]:
     """The head noun first: "length" of both "the string length" and "the length of the string"."""
-    for noun, others in synonyms.items():
+    return list(_content_words(phrase, tuple(synonyms.items())))
+
+
+@lru_cache(maxsize=4096)
+def _content_words(phrase: str, synonyms: tuple[tuple[str, str], ...]) -> list[str]:
+    for noun, others in synonyms:
         if re.search(rf"\b(?:{others})\b", phrase, re.I):
             return noun.split()[::-1]
     head, _, rest = re.sub("['’]s", "", phrase.lower()).partition(" of ")

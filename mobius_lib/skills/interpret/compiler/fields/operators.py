@@ -182,7 +182,7 @@ class Operators:
 
     def _differentiates(self, name: str, depth: int = 0) -> bool:
         """Whether a name stands for something that takes a derivative or a convolution in space."""
-        meaning = self.look_up(name) if depth < MAX_DEPTH and name not in ("t", *map(str, _PLACES)) else None
+        meaning = self.look_up(name) if depth < MAX_DEPTH and name not in ("t", *map(forms.spelling, _PLACES)) else None
         if meaning is None or meaning.body.has(OPERAND):
             return False
         return acts_in_space(meaning.body) or any(self._differentiates(part, depth + 1) for part in names(meaning.body))
