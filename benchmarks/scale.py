@@ -1,6 +1,6 @@
 """The whole pipeline: cold and warm on real papers, a long thesis, a large corpus, and DVC with nothing to do.
 
-    python benchmarks/scale.py [papers] [thesis] [corpus] [--every N] [--count N]
+    python benchmarks/scale.py [papers] [thesis] [corpus] [--every N] [--first N] [--count N]
 
 Each figure is of whole processes. CPU time includes the children's, and suffers less than the clock on a busy machine.
 Needs Linux and pdflatex.
@@ -86,16 +86,18 @@ def papers(work: Path, args: argparse.Namespace) -> None:
     pdfs = sorted((ROOT.parent / "shared/papers").glob("*.pdf")) or sorted(ROOT.glob("examples/*.pdf"))
     peer = peer_python("pymupdf4llm")
     cold, warm, read, changed, cold_with_value = [], [], [], [], []
-    for pdf in pdfs[:: args.every]:
+    for pdf in pdfs[args.first - 1 :: args.every]:
         (folder := work / pdf.stem).mkdir()
         read.append(measure([peer, "-c", READ_ONLY, pdf], folder))
         shutil.copy(pdf, folder)
         cold.append(measure([*MOBIUS, "run", pdf.name], folder))
         warm.append(measure([*MOBIUS, "run", pdf.name], folder))
+        costs = f"pymupdf4llm {read[-1]}; cold {cold[-1]}; warm {warm[-1]}"
         if change_one_value(folder / "data/out" / pdf.stem / "recipe.yaml", folder / f"{pdf.stem}.mobius.yaml"):
             changed.append(measure([*MOBIUS, "run", pdf.name], folder))
             cold_with_value.append(cold[-1])
-        print(f"  {pdf.stem}: pymupdf4llm {read[-1]}; cold {cold[-1]}; warm {warm[-1]}", flush=True)
+            costs += f"; changed {changed[-1]}"
+        print(f"  {pdf.stem}: {costs}", flush=True)
     medians = ", ".join(f"{median(cost.cpu for cost in costs):.2f} s" for costs in (read, cold, warm))
     stored = sum(megabytes(folder) for folder in work.glob("*/store")) / len(cold)
     print(f"{len(cold)} papers. Median CPU of pymupdf4llm, cold and warm: {medians}.")
@@ -188,6 +190,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(rows))
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth real paper")
+    parser.add_argument("--first", type=int, default=1, metavar="N", help="start from the Nth real paper")
     parser.add_argument("--count", type=int, default=1000, metavar="N", help="papers in the larger corpus")
     args = parser.parse_args()
     if unknown := set(args.rows) - set(rows):
