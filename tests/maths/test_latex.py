@@ -66,6 +66,7 @@ def expression(latex, *others):
         (r"u_t=u_{xx}+uu_x", "diff(u,x,x)+u*diff(u,x)"),
         (r"u_t=(u^2)_x+u_{xx}", "diff(u^2,x)+diff(u,x,x)"),
         (r"\partial_tu=\Delta u", "laplacian(u)"),
+        (r"\frac{\partial t}{\partial s}=a\Delta t", "a*Delta_t"),
         (r"v\Delta t", "v*Delta_t"),
         (r"\nabla\cdot(k\nabla T)+\nabla^2T", "div(k*grad(T))+laplacian(T)"),
         (r"(\mathbf{u}\cdot\nabla)\mathbf{u}", "dot(vec(u),grad(vec(u)))"),

@@ -132,7 +132,7 @@ class _Survey:
             self.seen["scaled"] |= self.local["with prime"] & self.local["without"]
         self.seen["subscripted"] |= subscripted
         varying = self.local["partly differentiated"] | {base for base, script in subscripted if script in ("t", "tt")}
-        self.seen["laplacians"] |= self.local["after Delta"] & varying
+        self.seen["laplacians"] |= self.local["after Delta"] & varying - {"t"}
         self.seen["after Delta"] |= self.local["after Delta"]
         self.seen["partly differentiated"] |= self.local["partly differentiated"]
 

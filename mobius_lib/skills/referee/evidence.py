@@ -8,9 +8,9 @@ from mobius_lib.maths.latex import Statement, outline_latex
 from mobius_lib.maths.latex.tree import Node
 
 from .algebra.lowering import Path
-from .algebra.relation import put
+from .algebra.relation import parts, put
 from .algebra.writing import Writer
-from .reading import Formula, Reading
+from .reading import Formula, Reading, Row
 
 _SIGNS = {"=": "=", "~": "\\approx ", "<": "<", "<=": "\\leq ", ">": ">", ">=": "\\geq ", "propto": "\\propto "}
 
@@ -52,3 +52,12 @@ def with_part(formula: Formula, statement: Statement, path: Path, part: Node, re
     """The display's LaTeX with one part changed. The path starts with the side."""
     sides = put(Node("=", statement.trees), path, part).args
     return corrected_latex(formula, statement, replace(statement, trees=sides), reading)
+
+
+def correction(row: Row, path: Path, part: Node, reading: Reading, fault: str, **fields: Any) -> Finding:
+    """That one part of a statement should be another. `fault` has the equation for its subject."""
+    formula, statement = row
+    write = writer_for(statement, reading).latex
+    printed = dict(parts(Node("=", statement.trees)))[path]
+    message = f"{fault}: ${write(printed)}$ should be ${write(part)}$."
+    return about(formula, reading, message, corrected=with_part(formula, statement, path, part, reading), **fields)

@@ -100,6 +100,14 @@ class Formula:
         return not self.equation.display and self.section == other.section and is_around
 
 
+Row = tuple[Formula, Statement]
+
+
+def equalities(formula: Formula) -> list[Statement]:
+    """Those that are exact or approximate throughout."""
+    return [s for s in formula.statements if s.relations and set(s.relations) <= {"=", "~"}]
+
+
 class Reading:
     def __init__(self, paper: Paper, text: TextBody, rules: Mapping[str, Any], replaced: Mapping[str, str]) -> None:
         self.paper, self.text, self.cues = paper, text, Cues(rules)
@@ -133,7 +141,8 @@ class Reading:
         """Names that may have been left out on purpose."""
         statements = (statement for formula in self.formulae for statement in formula.statements)
         sides = (side for statement in statements if statement.trees[-1] == tree.ONE for side in statement.trees)
-        return {name for side in sides for name in tree.names(side) if not self.functions.axes.get(name)}
+        plain = (side for side in sides if not any(node.head in ("sum", "integral") for node in tree.nodes(side)))
+        return {name for side in plain for name in tree.names(side) if not self.functions.axes.get(name)}
 
     @cached_property
     def uses(self) -> Counter[str]:

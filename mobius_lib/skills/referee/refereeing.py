@@ -11,6 +11,7 @@ from mobius_lib.artifacts.paper import Paper, TextBody
 from mobius_lib.prompts import Skill
 
 from .derivatives import Derivatives
+from .differences import wrong_differences
 from .dimensions.checking import DimensionChecker
 from .notation.misprints import misprints
 from .notation.patterns import broken_patterns
@@ -26,6 +27,7 @@ from .schemes import Schemes
 from .stencils import check_stencils
 from .steps.checking import Proposal, StepChecker
 from .steps.jacobians import Jacobians
+from .textbook import Textbook
 from .transfers import unbalanced_transfers
 
 
@@ -51,12 +53,18 @@ def referee(
     differences.check()
     derivatives = Derivatives(reading, known | {key for key, s in steps.steps.items() if s.verdict == "follows"}, known)
     derivatives.check()
+    textbook = Textbook(reading, skill.rules)
+    textbook.check()
     by_series: dict[Formula, tuple[str, list[Formula]]] = {f: ("Taylor's theorem", []) for f in (*series, *schemes)}
     for formula, (how, parents) in (by_series | differences.follows | jacobians.follows | derivatives.follows).items():
         step = steps.steps[formula.equation.id]
         step.verdict, step.how, step.parents = "follows", how, list(dict.fromkeys(p.equation.id for p in parents))
+    for formula, law in textbook.sound.items():
+        if (step := steps.steps[formula.equation.id]).verdict != "follows":
+            step.verdict, step.how = "starting point", f"it is the usual form of {law}"
     miscalculated = list(miscalculations(reading))
-    plain = [*miscalculated, *wrong_series, *wrong_schemes, *jacobians.findings, *unbalanced_transfers(reading)]
+    plain = [*textbook.findings, *wrong_differences(reading)]
+    plain += [*miscalculated, *wrong_series, *wrong_schemes, *jacobians.findings, *unbalanced_transfers(reading)]
     plain += differences.findings
     plain += [*derivatives.findings, *stray_symbols(reading), *broken_patterns(reading), *misprints(reading)]
     faulty = {finding.equation_id or "": finding for finding in plain}

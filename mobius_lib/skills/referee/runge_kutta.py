@@ -18,7 +18,7 @@ from .algebra.writing import scaled
 from .evidence import about, listed, with_part, writer_for
 from .reading import Formula, Reading
 
-_STAGE = re.compile(r"([a-zA-Z]_)([1-9])([a-z]?)")
+_STAGE = re.compile(r"([a-zA-Z]_)(\d)([a-z]?)")
 _STEP = re.compile(r"h|tau|T|(?:Delta|delta|d)_\w+")
 _RAISED_INDEX = re.compile(r"(?<![a-zA-Z\\])([kK])([1-4])")
 """Writers often type k1 for a stage."""
@@ -32,6 +32,7 @@ _NEAR = 3
 class _Row:
     formula: Formula
     statement: Statement
+    subject: str
     right: Node
 
 
@@ -109,16 +110,15 @@ def _schemes(reading: Reading) -> Iterator[_Scheme]:
     rows = [_row(f, s, reading) for f in reading.displays for s in f.statements if s.relations in (("=",), ("~",))]
     runs: dict[tuple[str, str], list[list[_Row]]] = defaultdict(list)
     for row in rows:
-        left = row.statement.trees[0]
-        named = _STAGE.fullmatch(left.args[0].head if left.head == "vec" else left.head)
+        named = _STAGE.fullmatch(row.subject)
         if named and len(_calls(row.right)) == 1:
             family = runs[named[1], named[3]]
-            if named[2] == "1":
-                family.append([])
-            if family and len(family[-1]) + 1 == int(named[2]):
+            if family and family[-1][-1].subject == f"{named[1]}{int(named[2]) - 1}{named[3]}":
                 family[-1].append(row)
+            elif named[2] in "01":
+                family.append([row])
     for run in (run for family in runs.values() for run in family if 1 < len(run) <= _MOST_STAGES):
-        stages = [tree.names(row.statement.trees[0])[0] for row in run]
+        stages = [row.subject for row in run]
         first, last = (reading.displays.index(row.formula) for row in (run[0], run[-1]))
         near = reading.displays[max(first - _NEAR, 0) : last + 2 * _NEAR]
         updates = [r for r in rows if r.formula in near and r not in run and r.right.head == "+"]
@@ -132,7 +132,8 @@ def _schemes(reading: Reading) -> Iterator[_Scheme]:
 def _row(formula: Formula, statement: Statement, reading: Reading) -> _Row:
     latex, count = _RAISED_INDEX.subn(r"\1_{\2}", statement.latex)
     read = outline_latex(latex, reading.context).statements if count else []
-    return _Row(formula, statement, (read[0] if len(read) == 1 else statement).trees[-1])
+    left, *_, right = (read[0] if len(read) == 1 else statement).trees
+    return _Row(formula, statement, (left.args[0] if left.head == "vec" else left).head, right)
 
 
 def _calls(node: Node) -> list[Node]:

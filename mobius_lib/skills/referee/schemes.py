@@ -18,10 +18,10 @@ from .algebra.expression import BEYOND_US, Expr, Unsupported, Work, isolate
 from .algebra.lowering import TIME, Functions, Lowering, Path
 from .algebra.relation import FACTOR, Relation, parts, put
 from .algebra.writing import scaled
-from .evidence import about, with_part, writer_for
-from .grids import Grid, counters_in, shifts_in, unindexed
+from .evidence import correction
+from .grids import Grid, counters_in, shifts_in, unindexed, with_steps
 from .laws import swapped
-from .reading import Formula, Reading
+from .reading import Formula, Reading, equalities
 
 _MOST_WORK = 80_000
 _MOST_LAWS = 6
@@ -31,6 +31,7 @@ _GLOSSES = 4
 _SMALL_STEP = 1e-3
 _HOLDS, _FAILS = 0.02, 0.1
 _ANY_STEP = ("h", "k", "tau", "Delta")
+_NOISES = ("xi", "eta", "zeta")
 _SPACE = ("x", "y", "z")
 
 
@@ -86,7 +87,7 @@ class Schemes:
     def check(self) -> None:
         laws: list[_Law] = []
         for formula in self.reading.formulae:
-            for statement in (s for s in formula.statements if s.relations and set(s.relations) <= {"=", "~"}):
+            for statement in map(with_steps, equalities(formula)):
                 whole = Node("=", (statement.trees[0], statement.trees[-1]))
                 if tree.size(whole) > _LARGEST or self._work.done > _MOST_WORK:
                     continue
@@ -100,6 +101,8 @@ class Schemes:
         balance = self._bare(Node("+", (whole.args[0], tree.negate(whole.args[1]))))
         rates = [node for node in dict.fromkeys(tree.nodes(balance)) if node.head in ("diff", "laplacian")]
         yield from [_Law(formula, balance)] * bool(rates)
+        if rates and (drift := _without_noise(balance)) != balance:
+            yield _Law(formula, drift)
         for rate in (rate for rate in rates if rate.args[1:] == (Node(TIME),) * 2 and rate.args[0].is_name):
             for speed in (Node(name) for name in ("v", f"v_{rate.args[0].head}", "omega")):
                 if not tree.holds(balance, speed):
@@ -143,6 +146,9 @@ class Schemes:
         space = tuple(axis for axis in _SPACE if axis not in _differentiated(law.balance))
         balance = _without_laplacians(law.balance, space[: max(len(counters) - has_time, 1)])
         definitions = self._definitions(formula, names, {*tree.names(balance)}, "".join(counters))
+        # A formula for an axis is the grid's, and one for an unknown is a solution.
+        varying = {name for node in tree.nodes(balance) if node.head == "diff" for name in tree.names(node)}
+        definitions = {name: body for name, body in definitions.items() if name.head not in varying}
         balance = swapped(balance, definitions)
         names |= {name for body in definitions.values() for name in tree.names(body)}
         with suppress(*BEYOND_US):
@@ -191,24 +197,22 @@ class Schemes:
         return is_read and is_stepped and steps.isdisjoint(reading.set_to_one) and len(statement.trees) == 2
 
     def _charge(self, formula: Formula, statement: Statement, law: Formula, kind: str, path: Path, part: Node) -> None:
-        write = writer_for(statement, self.reading).latex
-        printed = dict(parts(Node("=", statement.trees)))[path]
+        fault, row = f"is not a difference scheme for {law.title}", (formula, statement)
+        why = "As its steps shrink it tends to another equation, and to that one with this one change."
         self.findings.append(
-            about(
-                formula,
-                self.reading,
-                kind=kind,
-                message=f"is not a difference scheme for {law.title}: ${write(printed)}$ should be ${write(part)}$.",
-                corrected=with_part(formula, statement, path, part, self.reading),
-                parents=[law.equation.id],
-                evidence="As its steps shrink it tends to another equation, and to that one with this one change.",
-            )
+            correction(row, path, part, self.reading, fault, kind=kind, parents=[law.equation.id], evidence=why)
         )
 
 
 def _differentiated(balance: Node) -> set[str]:
     rates = (node for node in tree.nodes(balance) if node.head in ("diff", "laplacian"))
     return {name for rate in rates for name in tree.names(rate.args[0])}
+
+
+def _without_noise(node: Node) -> Node:
+    if node.head not in ("+", "-"):
+        return Node("0") if any(name.partition("_")[0] in _NOISES for name in tree.names(node)) else node
+    return Node(node.head, tuple(map(_without_noise, node.args)))
 
 
 def _unindexed(node: Node, counters: str) -> Node:

@@ -9,17 +9,18 @@ from fractions import Fraction
 from itertools import product
 
 from mobius_lib.artifacts.findings import Finding
-from mobius_lib.maths.latex import Statement, tree
+from mobius_lib.maths.latex import tree
 from mobius_lib.maths.latex.tree import Node
 
 from .algebra.expression import BEYOND_US, Unsupported
 from .algebra.lowering import Path
 from .algebra.relation import parts, put
 from .algebra.writing import scaled
-from .evidence import about, with_part, writer_for
-from .reading import Formula, Reading
+from .evidence import correction, writer_for
+from .grids import STEP, index_in, is_remainder, with_steps
+from .reading import Formula, Reading, Row, equalities
 
-_STEP = re.compile(r"h|(?:Delta|delta|d)_\w+")
+_RATES = {"x": "va", "r": "va", "v": "a"}
 _LARGEST = 120
 _NO_FUNCTION = -1
 Terms = dict[tuple[int, float, float], float]
@@ -34,6 +35,8 @@ class _Stencil:
     """The axis, or the index."""
     others: tuple[str, ...] = ()
     """Those that it holds fixed."""
+    rates: str = ""
+    """The letters of its first and second derivatives, such as v and a for a position."""
 
     def degree_failed(self, left: Node, right: Node) -> int | None:
         """The lowest degree of a polynomial for which the sides differ, up to the highest derivative's order."""
@@ -52,7 +55,7 @@ class _Stencil:
 
     def _terms(self, node: Node) -> Terms:
         head, args = node
-        if head == "_dots" or (head == "call" and args[0].head in ("O", "O_cal", "o")):
+        if head == "_dots" or is_remainder(node):
             return {}
         if head in ("+", "-"):
             total: Terms = {}
@@ -77,8 +80,11 @@ class _Stencil:
     def _value(self, node: Node) -> tuple[int, float]:
         """Which derivative of the function it is, and where."""
         head, args = node
-        if self._is_at_centre(head.replace("_prime", "")) or head == "vec":
-            return self._value(args[0]) if args else (head.count("_prime"), 0)
+        if head == "vec":
+            return self._value(args[0])
+        for order, function in enumerate((self.function, *self.rates)):
+            if self._is_at_centre(function, head.replace("_prime", "")):
+                return order + head.count("_prime"), 0
         if head == "diff" and all(self._is_axis(by) for by in args[1:]):
             order, shift = self._value(args[0])
             return order + len(args) - 1, shift
@@ -92,21 +98,25 @@ class _Stencil:
             order, _ = self._value(args[0])
             if order and args[1].head.partition("_")[0] in ("xi", "eta", "zeta", "c"):
                 return order, 0  # The remainder.
-            offset = self._terms(tree.replace(args[1], Node(self.centre), Node("0")))
+            place = index_in(args[1])
+            if place.is_name and _index_of(place) == self.centre:
+                return order, 0
+            offset = self._terms(tree.replace(place, Node(self.centre), Node("0")))
             offset = {key: size for key, size in offset.items() if size}
-            if tree.holds(args[1], Node(self.centre)) and offset.keys() <= {(_NO_FUNCTION, 0, head == "call")}:
+            is_length = head == "call" and place == args[1] and self.centre not in "ijkn"
+            if tree.holds(place, Node(self.centre)) and offset.keys() <= {(_NO_FUNCTION, 0, is_length)}:
                 return order, sum(offset.values())
         raise Unsupported(head)
 
-    def _is_at_centre(self, name: str) -> bool:
-        marks = sorted(name.removeprefix(f"{self.function}_").replace("_", ""))
-        is_indexed = name.startswith(f"{self.function}_") and marks == sorted("".join((self.centre, *self.others)))
-        return name == self.function or is_indexed
+    def _is_at_centre(self, function: str, name: str) -> bool:
+        marks = sorted(name.removeprefix(f"{function}_").replace("_", ""))
+        is_indexed = name.startswith(f"{function}_") and marks == sorted("".join((self.centre, *self.others)))
+        return name == function or is_indexed
 
     def _is_axis(self, by: Node) -> bool:
         """A rate in time beside a difference in space is physics."""
         axis = "t" if by == tree.DOT else by.head
-        return by == tree.PRIME or axis in (self.centre, self.step.partition("_")[2] or "x")
+        return by == tree.PRIME or axis in (self.centre, self.step.partition("_")[2] or ("t" if self.rates else "x"))
 
 
 def _index_of(point: Node) -> str:
@@ -128,14 +138,15 @@ def _times(left: Terms, right: Terms) -> Terms:
     return {(*key[:2], key[2] + power): size * other for key, other in (right if is_scalar else left).items()}
 
 
-def _stencil_of(statement: Statement) -> _Stencil | None:
-    steps = [name for name in statement.names if _STEP.fullmatch(name)]
-    for _, part in parts(Node("=", statement.trees)):
-        shifted = [arg for arg in part.args[1:] if arg.head == "+"]
+def _stencil_of(whole: Node, is_motion: bool) -> _Stencil | None:
+    steps = [name for name in tree.names(whole) if STEP.fullmatch(name)]
+    for _, part in parts(whole):
+        shifted = [place for place in map(index_in, part.args[1:]) if place.head == "+"]
         if part.head in ("call", "index") and shifted and len(steps) == 1:
             functions, centres = tree.names(part.args[0]), tree.names(shifted[0])
             others = tuple(arg.head for arg in part.args[1:] if arg.is_name)
-            return _Stencil(functions[0], steps[0], centres[0], others) if functions and centres else None
+            rates = _RATES.get("".join(functions[:1]), "") if is_motion and steps[0][-1] in "ht" else ""
+            return _Stencil(functions[0], steps[0], centres[0], others, rates) if functions and centres else None
     return None
 
 
@@ -157,37 +168,36 @@ def _edits(whole: Node, stencil: _Stencil) -> Iterator[tuple[str, Path, Node]]:
 
 def check_stencils(reading: Reading) -> tuple[list[Formula], list[Finding]]:
     """The displays that hold, and the findings in those that one edit would mend."""
-    sound, findings = [], []
-    for formula, statement in ((f, s) for f in reading.displays for s in f.statements if len(s.trees) == 2):
-        whole, stencil = Node("=", statement.trees), _stencil_of(statement)
-        if not stencil or statement.relations[0] not in "=~" or tree.size(whole) > _LARGEST:
-            continue
-        # With no derivative it may be a recurrence.
-        if not re.search(r"diff\(|_prime", statement.text) and not reading.cues.has("averaged", formula.lead):
-            continue
-        with suppress(*BEYOND_US):
-            if (degree := stencil.degree_failed(*whole.args)) is None:
-                sound += [formula] * (len(formula.statements) == 1)
-            elif formula.is_sure:
-                findings += list(_mended(formula, statement, stencil, degree, reading))[:1]
+    sound: list[Formula] = []
+    findings: list[Finding] = []
+    for formula in reading.displays:
+        is_motion = reading.cues.has("integrated", formula.before)
+        verdicts = []
+        for statement in map(with_steps, equalities(formula)):
+            # Of a chain, the last side is the one that is used.
+            whole = Node("=", (statement.trees[0], statement.trees[-1]))
+            stencil = _stencil_of(whole, is_motion) if tree.size(whole) <= _LARGEST else None
+            # With no derivative it may be a recurrence.
+            has_rate = re.search(r"diff\(|_prime", tree.text(whole)) or reading.cues.has("averaged", formula.lead)
+            with suppress(*BEYOND_US):
+                if stencil and (has_rate or any(name[0] in stencil.rates for name in tree.names(whole))):
+                    verdicts.append(degree := stencil.degree_failed(*whole.args))
+                    if degree is not None and formula.is_sure:
+                        findings += _mended((formula, statement), whole, stencil, degree, reading)
+        sound += [formula] * (0 < verdicts.count(None) == len(formula.statements))
     return sound, findings
 
 
-def _mended(
-    formula: Formula, statement: Statement, stencil: _Stencil, degree: int, reading: Reading
-) -> Iterator[Finding]:
-    whole, write = Node("=", statement.trees), writer_for(statement, reading).latex
+def _mended(row: Row, whole: Node, stencil: _Stencil, degree: int, reading: Reading) -> Iterator[Finding]:
+    if stencil.rates and degree > 1 and not reading.cues.has("second_order", row[0].before):
+        return  # A scheme of the first order may have any term in the step's square.
     for kind, path, part in _edits(whole, stencil):
         with suppress(*BEYOND_US):
             if stencil.degree_failed(*put(whole, path, part).args) is None:
-                yield about(
-                    formula,
-                    reading,
-                    kind=kind,
-                    message=f"doesn't agree with Taylor's theorem: ${write(dict(parts(whole))[path])}$ should be "
-                    f"${write(part)}$.",
-                    corrected=with_part(formula, statement, path, part, reading),
-                    evidence=f"It fails where ${write(Node(stencil.function))}$ is a polynomial of degree {degree}, "
-                    "and holds with this one change.",
+                function = writer_for(row[1], reading).latex(Node(stencil.function))
+                why = f"It fails where ${function}$ is a polynomial of degree {degree}, and holds with this one change."
+                place = (path[0] * (len(row[1].trees) - 1), *path[1:])
+                yield correction(
+                    row, place, part, reading, "doesn't agree with Taylor's theorem", kind=kind, evidence=why
                 )
                 return

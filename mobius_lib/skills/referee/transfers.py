@@ -10,9 +10,9 @@ from mobius_lib.artifacts.findings import Finding
 from mobius_lib.maths.latex import tree
 from mobius_lib.maths.latex.tree import Node
 
-from .algebra.relation import parts
+from .algebra.relation import parts, terms_of
 from .algebra.writing import scaled
-from .evidence import about, with_part, writer_for
+from .evidence import correction, writer_for
 from .laws import Law, bare, law_in
 from .reading import Reading
 
@@ -58,7 +58,7 @@ def _slips(laws: Sequence[Law], reading: Reading) -> Iterator[Finding]:
     flows = [
         _Flow(law, sign, tuple(sorted(factors)), at)
         for law in laws
-        for at, term in enumerate(_terms(law.right))
+        for at, term in enumerate(terms_of(law.right))
         for sign, factors in _expanded(term)
     ]
     variables, pairs = {law.variable.head for law in laws}, [p for p in combinations(flows, 2) if p[0].law != p[1].law]
@@ -93,10 +93,6 @@ def _mend(first: _Flow, second: _Flow) -> tuple[_Flow, tuple[str, str] | None] |
     return None
 
 
-def _terms(side: Node) -> tuple[Node, ...]:
-    return side.args if side.head == "+" else (side,)
-
-
 def _expanded(node: Node) -> list[tuple[int, Factors]]:
     head, args = node
     terms: list[tuple[int, Factors]] = [(1, () if node == tree.ONE else (tree.text(node),))]
@@ -119,13 +115,14 @@ def _finding(wrong: _Flow, partner: _Flow, renamed: tuple[str, str] | None, read
     path = (wrong.at,) if right.head == "+" else ()
     printed = dict(parts(right))[path]
     meant = tree.replace(printed, *map(Node, renamed)) if renamed else scaled(printed, Fraction(-1))
-    other = write(_terms(partner.law.right)[partner.at])
-    return about(
-        law.formula,
+    other = write(terms_of(partner.law.right)[partner.at])
+    return correction(
+        (law.formula, law.statement),
+        (1, *path),
+        meant,
         reading,
+        "doesn't balance a transfer between compartments",
         kind="symbol" if renamed else "sign",
-        message=f"doesn't balance a transfer between compartments: ${write(printed)}$ should be ${write(meant)}$.",
-        corrected=with_part(law.formula, law.statement, (1, *path), meant, reading),
         parents=[partner.law.formula.equation.id] * (partner.law.formula is not law.formula),
         evidence=f"The only other term with that rate is ${other}$, for ${write(partner.law.variable)}$. "
         "They cancel with this change, as another transfer of the system does.",

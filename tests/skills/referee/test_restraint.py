@@ -5,6 +5,19 @@ import pytest
 from tests.skills.referee.reports import faults, report
 
 SOUND = {
+    "a law with one more force": r"""$$F=-kx-bv$$ and $$ma=-kx-bv$$ With a push, (2) gives $$ma=-kx-bv+F$$""",
+    "the roots of a function": r"""With $$G=k(a-b-c)$$ the roots of $G$ therefore satisfy $$a=b+c$$""",
+    "two names that are alike": r"""It is least for $(p+q)/2\approx s$, so $$p\approx q\approx s$$""",
+    "a vector that is overwritten": r"""$$\vec q=\vec q+h\vec w+\frac12\vec fh^2$$
+        and then $$\vec w=\vec w+\frac12\vec fh$$""",
+    "an argument after a logarithm": r"""With $$s=\frac1ae^{-B/q}$$ and $s=1/P$ we get $$\ln(P)(q)=\frac Bq+\ln a$$""",
+    "a solution of another form": r"""In general $$w=c_1e^{bz}+c_2e^{-bz}$$ If $b=0$ the solution is $$w=c_1z+c_2$$""",
+    "a sum over states written out": r"""With $$Q=\sum_se^{-bE_s}$$ inserting the levels gives
+        $$Q=e^{9bW}+5+e^{-9bW}+e^{9bW}$$""",
+    "a constant in astronomical units": r"""A star of mass $M$ at the distance $r$ gives the acceleration $a$,
+        $$a=\frac{GM}{r^2}$$ where $G$ is the gravitational constant. Here $G=4\pi^2$.
+        We take $$a=\frac{4\pi^2M}{r^2}$$""",
+    "another author's equation": r"""$$a=b$$ $$c=d$$ $$e=f$$ This is Eq. (14) in Rayleigh.""",
     "cases on rows of their own": r"""So \begin{align}w&\approx\ln b\quad\text{when }u\gg0\\
         &\approx-\ln b\quad\text{when }u\ll0\end{align}""",
     "a remainder": r"""We have $$y_1=y_0+hw+\frac{h^2}{2}a+O(h^3)$$ With $w_1=w+ha+O(h^2)$ this gives

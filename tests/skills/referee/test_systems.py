@@ -32,6 +32,10 @@ CRANE = r"""With $$L=\frac12M\dot x^2+\frac12ml^2\dot q^2+ml\dot x\dot q\cos q+m
     Let $$a=b$$ and $$c=d$$ The trolley has $$M\ddot x+ml\ddot q\cos q-ml\dot q^2\sin q=0$$"""
 STAR = r"With $$H=\frac12(p_x^2+p_y^2)+x^2y$$ the motion has $$\dot p_x=-2xy$$"
 RIVALS = r"$$\dot a=-a+g(b-a)+ka^2$$ $$\dot b=-b+g(a-b)+kb^2$$"
+SWING = r"""$$\ddot q+b\dot q+kq=A\cos(\Omega t)$$With $$\dot q=w$$ this gives $$\dot w=-kq-bw+A\cos(\Omega t)$$ """
+BOB_SIZED = r"For the length $l=2$ m and $g=9.8$ m/s$^2$, the frequency $\omega$ is $$\omega=\sqrt{\frac gl}$$"
+GAS = r"""A level has the energy $E$, $$E=\hbar\omega$$ where $n$ is the number density. The gas has
+    $$n=\left(\frac{m_ek_BT}{2\pi\hbar^2}\right)^{3/2}$$"""
 FOXES = r"$$\dot x=ax-bxy$$ $$\dot y=cxy-ey$$"
 WAVE = r"""A wave $$u=A\cos(kx-\omega t)$$ has $$c=\omega/k$$ and $$T=2\pi/\omega$$ Its partner is
     $$q=B\sin(kx-\omega t)$$"""
@@ -40,6 +44,15 @@ WAVE = r"""A wave $$u=A\cos(kx-\omega t)$$ has $$c=\omega/k$$ and $$T=2\pi/\omeg
 @pytest.mark.parametrize(
     ("source", "sound", "slipped", "place", "says"),
     [
+        (SWING, r"\cos(\Omega t)$$ ", r"\Omega t$$ ", "3", r"should be $A\cos\left(\Omega t\right)$"),
+        (SWING, r"w+A\cos(\Omega t)$$ ", r"wA\cos(\Omega t)$$ ", "3", "term"),
+        (r"$$\dot q=\frac{\partial K}{\partial p_1}$$", r"\partial p", "p", "1", r"lacks a $\partial$ below"),
+        (r"$$\frac{\partial c}{\partial t}+bc=0$$", r"\partial c", "c", "1", r"lacks a $\partial$ above"),
+        (r"$$\frac{\partial c}{\partial t}+bc=0$$", r"\partial c", r"\partial t", "1", "differentiated by itself"),
+        (r"$$N_j=\sum_{k=1}^Kw_k^2$$", "w_k", "w_j", "1", "the sum runs over $k$, but its terms have $j$"),
+        (r"The eigenvalues obey $$-w''+s^4w+\frac{b}{s}w=Lw$$", "{s}w", "{s}", "1", r"should be $\frac{b}{s}w$"),
+        (BOB_SIZED, r"\frac gl", r"\frac lg", "1", r"$\frac{g}{l}$ for $\frac{l}{g}$"),
+        (GAS, r"{2\pi\hbar^2}", r"{2\pi}", "2", r"\hbar^{2}"),
         (CLASSICAL, "hk_2/2", "hk_1/2", "3", "$k_{1}$ should be $k_{2}$"),
         (CLASSICAL, "hk_3)", "hk_3/2)", "4", "should be $hk_{3}$"),
         (CLASSICAL, "2k_3", "k_3", "5", "should be $2k_{3}$"),

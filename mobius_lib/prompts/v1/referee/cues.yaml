@@ -15,7 +15,10 @@ cues:
   assumed:
     - 'we (\w+ )?(adopt|postulate|propose|model|modify|replace|add|generali[sz]e|extend)\b|generali[sz]ation|instead'
     - 'in contrast|alternative|whereas\b|analog|similarly|likewise|empirical|phenomenolog|by hand|incorrect|wrongly'
-    - 'erroneous|naive'
+    - 'erroneous|naive|(be|is|are|was) (\w+ )?(modified|extended|augmented|supplemented|replaced)'
+  # A law is changed on purpose.
+  varied:
+    - 'modif|generali[sz]|variant|revers|hypothetic|instead|incorrect|wrong|deliberate|repuls'
   defined:
     - 'defin|denot|abbreviat|introduc|let\b|we write'
   approximate:
@@ -54,6 +57,13 @@ cues:
     - 'modulus|absolute square|magnitude|amplitude|intensity|real part|imaginary part'
   discretised:
     - 'euler|discreti[sz]|finite[- ]difference|scheme|time[- ]?step|update|verlet|leap-?frog|integrator'
+  # A particle is stepped in time, so v and a are the rates of its position.
+  integrated:
+    - 'euler|verlet|leap-?frog|taylor|velocit'
+  second_order:
+    - 'verlet|taylor'
+  eigenproblem:
+    - 'eigen|schr\S{1,6}inger'
   convolved:
     - 'convol'
   averaged:

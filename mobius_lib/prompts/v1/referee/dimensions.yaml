@@ -6,7 +6,7 @@ quantities:
    area: m2, volume: m3, molar volume: m3/mol, specific volume: m3/kg, molar mass: kg/mol, velocity: m/s, speed: m/s,
    speed of light: m/s, speed of sound: m/s, angular velocity: /s, angular speed: /s, rotation speed: '',
    acceleration: m/s2, angular acceleration: /s2, frequency: /s, spatial frequency: '', wavenumber: /m, wave number: /m,
-   energy: J, specific energy: '', internal energy: '', free energy: '', force: N, electromotive force: V, tension: N,
+   energy: J, specific energy: '', internal energy: '', free energy: '', force: N, electromotive force: V,
    surface tension: N/m, interfacial tension: N/m, pressure: Pa, temperature: K, charge: C, voltage: V, capacitance: F,
    inductance: H, electric field: V/m, magnetic field: T, mass density: kg/m3, number density: /m3, spring constant: N/m,
    moment of inertia: kg.m2, torque: N.m, dynamic viscosity: Pa.s, kinematic viscosity: m2/s, diffusivity: m2/s,
@@ -15,13 +15,15 @@ quantities:
    redshift: '1', refractive index: '1', drag coefficient: '1', coefficient of drag: '1', lift coefficient: '1',
    coefficient of friction: '1', reynolds number: '1', momentum: kg.m/s, angular momentum: J.s, width: m, position: m,
    displacement: m, separation: m, power: W, work: J, resistance: Ohm, electric current: A, energy density: J/m3,
-   charge density: C/m3, current density: A/m2, diffusion coefficient: m2/s, diffusion constant: m2/s, stiffness: N/m,
+   charge density: C/m3, current density: A/m2, diffusion coefficient: m2/s, diffusion constant: m2/s,
+   spring stiffness: N/m,
    thermal conductivity: W/(m.K), specific heat: J/(kg.K), specific heat capacity: J/(kg.K), heat capacity: J/K,
    stress: Pa, young's modulus: Pa, luminosity: W, acceleration due to gravity: m/s2, boltzmann constant: J/K,
    permittivity: F/m, permeability: N/A2, relative permittivity: '1', decay rate: /s, damping rate: /s, delay: s,
    hubble parameter: /s, hubble constant: /s, cross section: m2, hamiltonian: J, lagrangian: J, weight: ''}
 # Words that have other senses, and so count only with a second clue.
-vague: {density: kg/m3, viscosity: Pa.s, current: A, potential: J, rate: /s, amplitude: m, gravity: m/s2}
+vague: {density: kg/m3, viscosity: Pa.s, current: A, potential: J, rate: /s, amplitude: m, gravity: m/s2,
+  tension: N}
 # Symbols that mean one thing throughout physics.
 symbols:
   {hbar: J.s, k_B: J/K, k_b: J/K, mu_0: N/A2, m_e: kg, m_p: kg, t: s, _dot: s, _length: m}

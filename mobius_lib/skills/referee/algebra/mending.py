@@ -20,7 +20,7 @@ from mobius_lib.maths.latex.tree import Node
 from .evaluation import POINTS, Values
 from .expression import ONE, Unsupported, substitute, summands
 from .lowering import Path
-from .relation import FACTOR, Relation, parts
+from .relation import FACTOR, Relation, parts, terms_of
 from .trial import FEWEST_POINTS, Limit, Trial
 from .writing import scaled, tree_of
 
@@ -137,6 +137,34 @@ def _swaps(target: Relation) -> Iterator[Edit]:
             yield Edit("symbol", 3, path, Node(_MISTAKEN[node.head], node.args))
         elif node.head == "/" and all(map(tree.names, node.args)):
             yield Edit("symbol", 3.2, path, Node("/", node.args[::-1]))
+
+
+def miscopied_terms(trial: Trial) -> Iterator[Edit]:
+    """Two terms that have run together, or a parent's term that has lost its function."""
+    target = trial.target
+    theirs = [term for parent in trial.parents for side in (parent.left, parent.right) for term in terms_of(side)]
+    for path, needed in zip(target.sites, trial.mending_factors(), strict=True):
+        part = target.part(path)
+        if target.part(path[:-1]).head not in "+=" or part.head == "+" or len(names := {*tree.names(part)}) < 3:
+            continue
+        copies = (term for term in theirs if {*tree.names(term)} == names and not _is_approximated(term, part))
+        for meant in (*_parted(part), *(scaled(term, Fraction(sign)) for term in copies for sign in (1, -1))):
+            if (np.abs(trial.value_of(meant) / trial.value_of(part) / needed - 1) < 1e-6).sum() >= POINTS / 2:
+                yield Edit("term", 5, path, meant)
+
+
+def _parted(term: Node) -> Iterator[Node]:
+    product = term.args[0] if term.head == "-" else term
+    for at in range(1, len(product.args)) if product.head == "*" else ():
+        first, second = tree.multiply(product.args[:at]), tree.multiply(product.args[at:])
+        first = first if product is term else tree.negate(first)
+        yield from (Node("+", (first, rest)) for rest in (second, tree.negate(second)) if tree.names(first))
+
+
+def _is_approximated(exact: Node, printed: Node) -> bool:
+    """Only a cosine and an exponential are never dropped on purpose from around their argument."""
+    heads = [{node.head for node in tree.nodes(term) if node.args} - {*"*/-"} for term in (exact, printed)]
+    return not heads[0] - heads[1] <= {"cos", "exp"} or not heads[1] <= heads[0] or heads[0] == heads[1]
 
 
 def missing_terms(trial: Trial) -> Iterator[Edit]:

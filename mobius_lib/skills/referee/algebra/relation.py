@@ -107,6 +107,10 @@ def parts(node: Node, closed: Collection[str] = ()) -> list[tuple[Path, Node]]:
     return found
 
 
+def terms_of(node: Node) -> tuple[Node, ...]:
+    return node.args if node.head == "+" else (node,)
+
+
 def _sites(side: Node, path: Path) -> list[Path]:
     found, level = [path], [(side, path)]
     for node, place in level:

@@ -24,10 +24,16 @@ _FUNCTION_NAMES = {"log": "ln", "re": "Re", "im": "Im", **{f"a{name}": f"arc{nam
 _COMMANDS = ("sin", "cos", "tan", "cot", "sinh", "cosh", "tanh", "coth", "exp", "ln", "arcsin", "arccos", "arctan")
 
 
+def factored(node: Node) -> tuple[Fraction, Powers]:
+    """A product's plain number, and the power of each other factor."""
+    gathered: Powers = {}
+    return _gather(node, Fraction(1), gathered), gathered
+
+
 def scaled(node: Node, coefficient: Fraction, powers: Mapping[Node, Fraction] | None = None) -> Node:
     """The node times a monomial, with like factors gathered."""
-    gathered: Powers = {}
-    coefficient *= _gather(node, Fraction(1), gathered)
+    own, gathered = factored(node)
+    coefficient *= own
     for base, power in (powers or {}).items():
         gathered[base] = gathered.get(base, Fraction(0)) + power
     above = [_raised(base, power) for base, power in gathered.items() if power > 0]

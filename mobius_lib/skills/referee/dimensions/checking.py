@@ -5,6 +5,7 @@ meaning of its names balances it, no constant left out on purpose would, and one
 kindred displays bear out every meaning.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -16,6 +17,7 @@ import numpy as np
 from mobius_lib.artifacts.findings import Finding
 from mobius_lib.maths.latex import tree
 from mobius_lib.maths.latex.tree import Node
+from mobius_lib.maths.latex.vocabulary import UNITS
 from mobius_lib.units import display, si_unit
 
 from ..algebra.lowering import Path
@@ -33,7 +35,10 @@ _LARGEST = 150
 _MOST_EDITS = 400
 _OPERATORS = ("call", "index", "integral", "sum")
 _FEWEST_NAMES = 3
+_MOST_OPEN = 2
 _POWERS = (1, -1, 2, -2)
+_DIFFERENTIAL = re.compile(r"(?<![a-zA-Z\\{])d[txyzr]")
+"""It may be that, or a product, where d is a length too."""
 _MASS = 1
 """Its place among a dimension's powers."""
 
@@ -61,6 +66,7 @@ class DimensionChecker:
         self._statings = list(islice(_statings(reading), _MOST_STATEMENTS))
         self._clues = Clues(reading, stated, self._statings, rules)
         self._ones = reading.set_to_one | {v.quantity.head for v in stated if v.value == 1 and not any(v.dimension)}
+        self._multiples_of_pi = set(_given_in_pi(reading))
         self._printed = {name for stating in self._statings for name in stating.balance.names}
         self._variables = {*reading.functions.axes}.union(*reading.functions.axes.values(), ["t"])
 
@@ -77,10 +83,29 @@ class DimensionChecker:
                 self._sound += [stating] * (not broken)
                 if next(choices, None) is None and self._is_telling(broken, known):
                     faults[formula] = stating, known, broken
+            if formula not in faults:
+                self._try_constants(stating, known)
         self.checked, self._failed = len(tested), [stating for stating, _, _ in faults.values()]
         # Where many fail, the paper works in scaled variables.
         for fault in faults.values() if len(faults) <= max(2, len(tested) / 3) else ():
             self._charge(*fault)
+
+    def _try_constants(self, stating: Stating, known: dict[str, Powers]) -> None:
+        """A letter or two are open, but no likely meaning balances it, and one does with constants of nature."""
+        formula, names = stating.formula, stating.balance.names
+        options = {name: list(self._clues.weights(name, formula)) for name in names}
+        options = {name: meanings for name, meanings in options.items() if meanings}
+        unsettled = [name for name in options if name not in known]
+        if not 0 < len(unsettled) <= _MOST_OPEN or len(known) < _FEWEST_NAMES:
+            return
+        tests, _ = stating.balance.solved(options)
+        choices = balancing(tests, options)
+        if choices is not None and next(choices, None) is None:
+            for meanings in product(*(options[name] for name in unsettled)):
+                guessed = known | dict(zip(unsettled, meanings, strict=True))
+                broken = [test for test in tests if any(powers_of(test.ratio, guessed))]
+                if formula.equation.id not in self.findings:
+                    self._charge(stating, guessed, broken, is_guess=True)
 
     def _meanings(self, name: str, formula: Formula) -> list[Powers]:
         clues, weights = self._clues.of(name, formula), self._clues.weights(name, formula)
@@ -92,25 +117,34 @@ class DimensionChecker:
         possible |= {clue.powers for clue in clues if clue.rests_on and not self._clues.is_declared(name)}
         return [powers for powers, weight in weights.items() if weight >= ENOUGH or powers in possible]
 
-    def _charge(self, stating: Stating, known: dict[str, Powers], broken: list[Demand]) -> None:
+    def _charge(self, stating: Stating, known: dict[str, Powers], broken: list[Demand], is_guess: bool = False) -> None:
         formula, statement, reading = stating.formula, stating.statement, self._reading
         if not formula.is_sure or not formula.is_whole or reading.cues.has("scaled", f"{formula.near} {formula.after}"):
             return
+        if "d" in statement.names and _DIFFERENTIAL.search(statement.latex):
+            return
         if self._is_in_own_units(stating, powers_of(broken[0].ratio, known)):
             return
-        if any(self._clues.is_guessed(name, formula) for name in tree.names(statement.trees[0])[:1]):
+        if not is_guess and any(self._clues.is_guessed(name, formula) for name in tree.names(statement.trees[0])[:1]):
             return
-        if self._may_be_per_mass(broken, known) or self._is_taken_for_pure(broken[0], known, formula):
+        if self._may_be_per_mass(broken, known) or (
+            not is_guess and self._is_taken_for_pure(broken[0], known, formula)
+        ):
             return
         whole = Node("=", statement.trees)
         names = list(dict.fromkeys(name for test in broken for name in test.ratio))
         lent = self._lendable(stating)
+        lent = {name: powers for name, powers in lent.items() if not is_guess or self._is_constant(name, lent)}
         known = {name: powers for name, powers in lent.items() if name not in stating.balance.names} | known
         tried = islice(self._mends(whole, known, lent, broken[0]), _MOST_EDITS)
         mends = [mend for mend in tried if _balances(put(whole, mend.path, mend.part), known)]
-        if any(self._ones.intersection(mend.factors) for mend in mends):
+        if is_guess and not (mends := [mend for mend in mends if mend.factors]):
             return
-        if any(self._is_mistaken(name) for mend in mends if not mend.factors for name in tree.names(mend.part)):
+        silent = self._ones | (self._multiples_of_pi if tree.holds(whole, tree.PI) else set())
+        if any(silent.intersection(mend.factors) for mend in mends):
+            return
+        edited = [name for mend in mends if not mend.factors for name in tree.names(mend.part)]
+        if any(map(self._is_mistaken, {*edited} | {*names} - self._variables)):
             return
         if not mends and not self._is_borne_out(stating, broken[0], known):
             return
@@ -191,7 +225,10 @@ class DimensionChecker:
         kindred = (s for s in self._statings if len(own.intersection(s.balance.names) - {"t", "_dot"}) > 1)
         names = [name for other in kindred for name in other.statement.names if measured_as(name) not in own]
         names += [name for name in stating.statement.names if measured_as(name) != name]
-        names += sorted((self._printed & self._rules["constants"].keys()) | self._ones)
+        # A c that comes only later may be another section's speed.
+        is_light = any("c" in s.balance.names for s in self._statings[: self._statings.index(stating)])
+        constants = self._printed & self._rules["constants"].keys() - ({"c"} if not is_light else set())
+        names += sorted(constants | self._ones)
         settled = self._clues.settled([measured_as(name) for name in names], stating.formula)
         names = [name for name in names if name not in self._variables and any(settled.get(measured_as(name), ()))]
         return {name: settled[measured_as(name)] for name in names}
@@ -208,6 +245,9 @@ class DimensionChecker:
             if base.is_name and any(known.get(base.head, ())) and power.isdecimal() and not is_subject and not is_bare:
                 for new in (int(power) + 1, int(power) - 1, -int(power)):
                     yield from [_Mend(path, scaled(tree.ONE, Fraction(1), {base: Fraction(new)}))] * bool(new)
+        for path, part in places:
+            if part.head == "/" and all(map(tree.names, part.args)):
+                yield _Mend(path, Node("/", part.args[::-1]))
         constants = [name for name in lent if self._is_constant(name, lent)]
         factors = [{name: power} for name in lent for power in _POWERS]
         factors += [dict(zip(pair, powers, strict=True)) for pair in combinations(constants, 2)
@@ -251,6 +291,14 @@ def _statings(reading: Reading) -> Iterator[Stating]:
                 and sum(map(tree.size, statement.trees)) < _LARGEST
             ):
                 yield Stating(formula, statement, Balance(statement.trees))
+
+
+def _given_in_pi(reading: Reading) -> Iterator[str]:
+    """As G is in astronomical units, after which 4π² may stand in its place."""
+    for statement in (statement for formula in reading.formulae for statement in formula.statements):
+        *others, last = statement.trees
+        if tree.holds(last, tree.PI) and {*tree.names(last)} <= UNITS:
+            yield from (name for side in others for name in tree.names(side))
 
 
 def _balances(whole: Node, known: Mapping[str, Powers]) -> bool:

@@ -54,6 +54,11 @@ def stem_of(name: str) -> str:
     return name.partition("_")[0]
 
 
+def _subject(statement: Statement) -> str:
+    left = statement.trees[0]
+    return (left.args[0] if left.head == "call" else left).head
+
+
 class Clues:
     def __init__(
         self, reading: Reading, stated: list[Stated], statings: Sequence[Stating], rules: Mapping[str, Any]
@@ -64,7 +69,7 @@ class Clues:
         for name, clue in (*self._customary(), *self._declared(stated, statings)):
             known = self._clues[measured_as(name)].setdefault((clue.reason, clue.powers), clue)
             self._clues[measured_as(name)][clue.reason, clue.powers] = max(known, clue, key=lambda clue: clue.weight)
-        self._defined = Counter(stating.statement.trees[0].head for stating in statings)
+        self._defined = Counter(name for name, _ in {(_subject(s.statement), s.statement.trees[-1]) for s in statings})
         for _ in range(_ROUNDS):
             for stating in statings:
                 self._learn_from(stating)
@@ -125,7 +130,8 @@ class Clues:
 
     def _unit_called(self, phrase: str, quantities: Mapping[str, str]) -> str | None:
         phrase = phrase.lower()
-        if self._reading.cues.has("scaled", phrase):
+        is_count = phrase.startswith("number of ") and not re.search(r" per (?:unit|second|day|year|vol|area)", phrase)
+        if is_count or self._reading.cues.has("scaled", phrase):
             return "1"
         for head in () if " per " in phrase else (phrase, phrase.partition(" of ")[0]):
             words = head.split()
@@ -151,7 +157,7 @@ class Clues:
         if any(any(powers_of(test.ratio, known)) for test in tests):
             given = {}
         for name, form in (given | balance.solved(())[1]).items():
-            is_defined = stating.statement.trees[0].head == name and self._defined[name] == 1
+            is_defined = _subject(stating.statement) == name and self._defined[name] == 1
             rests_on = frozenset([formula]).union(*(self._needs(other, known[other]) for other in form))
             powers = powers_of(form, known)
             self._clues[name][formula] = Clue(powers, ENOUGH if is_defined else 1, reason, rests_on)
@@ -162,11 +168,12 @@ class Clues:
         return name in self._rules["symbols"] or any(c.reason in (UNIT, CALLED) and any(c.powers) for c in clues)
 
     def is_guessed(self, name: str, formula: Formula) -> bool:
-        """Its letter has several customary meanings, and a single equation is all that picks one."""
+        """Its letter has several customary meanings. One equation is all that picks one, or it has several formulae."""
         clues = self.of(name, formula)
         is_told = any(clue.reason in (UNIT, CALLED) for clue in clues)
         is_open = sum(clue.reason == CUSTOM for clue in clues) > 1
-        return is_open and not is_told and max(self.weights(name, formula).values()) <= ENOUGH
+        is_weak = self._defined[name] > 1 or max(self.weights(name, formula).values(), default=0) <= ENOUGH
+        return is_open and not is_told and is_weak
 
     def _confirmed(self, test: Demand, chosen: Mapping[str, Powers]) -> list[str]:
         """That x + y or F_1/F_2 balances would be so whatever the letters meant."""

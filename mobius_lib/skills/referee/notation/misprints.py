@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import combinations
 
 from mobius_lib.artifacts.findings import Finding
@@ -10,8 +9,8 @@ from mobius_lib.maths.latex import Statement, tree
 from mobius_lib.maths.latex.tree import Node
 from mobius_lib.maths.names import latex_name
 
-from ..algebra.relation import parts, put
-from ..evidence import about, with_part, writer_for
+from ..algebra.relation import parts, terms_of
+from ..evidence import about, correction, with_part, writer_for
 from ..reading import Formula, Reading
 
 _ONLY_UNBALANCED = 0.84
@@ -21,7 +20,12 @@ _UNPAIRED_ON_PURPOSE = re.compile(r"\\begin|\\(?:left|right)\.|\\[lr]angle|\\[{}
 _D = r"(?:\\partial ?|\\mathrm\{d\}|d)"
 _ORDER = r"(?:\^\{?(\d)\}?)?"
 _DERIVATIVE = re.compile(rf"\\frac\{{{_D}{_ORDER}\s*(?:[^{{}}]|\{{[^{{}}]*\}})*\}}\{{{_D}\s*([txyz]){_ORDER}\}}")
-_HALF_DERIVATIVE = re.compile(r"\\frac\{\\partial ?(?:\\[a-z]+|[a-zA-Z])(?:_\{[^{}]*\})?\}\{()[txyz]\}")
+_SYMBOL = r"(?:\\(?!partial)[a-z]+|[abce-zABCE-Z])(?:_\{[^{}]*\})?"
+_HALF_DERIVATIVES = {
+    "below": re.compile(rf"\\frac\{{\\partial(?:\^\{{2\}})? ?{_SYMBOL}\}}\{{(){_SYMBOL}(?:\^\{{2\}})?\}}"),
+    "above": re.compile(rf"\\frac\{{()(?!\\delta){_SYMBOL}\}}\{{\\partial ?{_SYMBOL}\}}"),
+}
+_BY_ITSELF = re.compile(r"(?:^|[-+=])(\\frac\{(\\partial ?[txyz])\}\{\2\})(?=[-+]|=(?!1))")
 _UPSIDE_DOWN = re.compile(r"\\(?:sum|prod)_(\{[^{}=]+\})\^(\{[a-z]=\d\})")
 _INDICES = "ijkmn"
 
@@ -32,7 +36,7 @@ def misprints(reading: Reading) -> Iterator[Finding]:
         if formula.is_sure:
             found += [*_lowered_power(formula, reading), *_misspelt_calculus(formula, reading)]
             for statement in formula.statements:
-                for check in (_repeated_part, _lone_differential, _idle_variable):
+                for check in (_repeated_part, _lone_differential, _idle_variable, _lost_eigenfunction):
                     found += check(formula, statement, reading)
         yield from found[:1]
 
@@ -94,9 +98,12 @@ def _misspelt_calculus(formula: Formula, reading: Reading) -> Iterator[Finding]:
         if above != below and not is_squared and len(re.findall(r"\\partial|(?<![a-zA-Z\\])d(?!})", rate[0])) <= 2:
             fault = f"${rate[0]}$ is of order {above} above the line and {below} below it"
             yield _misprint(formula, reading, fault)
-    if found := _HALF_DERIVATIVE.search(latex):
-        corrected = f"{latex[: found.start(1)]}\\partial {latex[found.start(1) :]}"
-        yield _misprint(formula, reading, f"${found[0]}$ lacks a $\\partial$ below the line", corrected)
+    for side, pattern in _HALF_DERIVATIVES.items():
+        if found := pattern.search(latex):
+            corrected = f"{latex[: found.start(1)]}\\partial {latex[found.start(1) :]}"
+            yield _misprint(formula, reading, f"${found[0]}$ lacks a $\\partial$ {side} the line", corrected)
+    if found := _BY_ITSELF.search(latex):
+        yield _misprint(formula, reading, f"in ${found[1]}$ a variable is differentiated by itself")
     if found := _UPSIDE_DOWN.search(latex):
         corrected = f"{latex[: found.start(1)]}{found[2]}^{found[1]}{latex[found.end() :]}"
         yield _misprint(formula, reading, f"the limits of ${found[0]}$ are upside down", corrected)
@@ -136,12 +143,11 @@ def _idle_variable(formula: Formula, statement: Statement, reading: Reading) -> 
             continue
         body, running = part.args[0], part.args[1].head
         if part.head == "sum" and running in _INDICES and len(part.args) == 4:
-            letters, outside = _letters_in(body), _letters_in(put(whole, (*path, 0), tree.ONE))
+            marks = (name.split("_")[1:2] for name in tree.names(body))
+            others = sorted({mark for found in marks for mark in found} & {*_INDICES})
             is_cut_short = len(re.findall(rf"(?<![a-zA-Z\\]){running}", statement.latex)) > 1
-            with suppress(ValueError):
-                (other,) = letters
-                if other not in outside and not is_cut_short and any(n.endswith(f"_{other}") for n in tree.names(body)):
-                    yield _misprint(formula, reading, f"the sum runs over ${running}$, but its terms have ${other}$")
+            if others and not is_cut_short and running not in _letters_in(body):
+                yield _misprint(formula, reading, f"the sum runs over ${running}$, but its terms have ${others[0]}$")
         elif body.head == "*" and reading.cues.has("convolved", f"{formula.near} {formula.after}"):
             moving = [factor for factor in body.args if running in tree.names(factor)]
             shifts = [arg for factor in moving if factor.head == "call" for arg in factor.args[1:] if arg.head == "+"]
@@ -156,6 +162,23 @@ def _idle_variable(formula: Formula, statement: Statement, reading: Reading) -> 
                     function, old, new = (latex_name(name) for name in (tree.names(factor)[0], fixed.head, running))
                     fault = f"a convolution over ${new}$ must take ${function}$ at ${new}$, and not at ${old}$"
                     yield _misprint(formula, reading, fault, corrected)
+
+
+def _lost_eigenfunction(formula: Formula, statement: Statement, reading: Reading) -> Iterator[Finding]:
+    """Every term of an eigenvalue problem holds its function."""
+    if statement.relations != ("=",) or not reading.cues.has("eigenproblem", formula.lead):
+        return
+    left, right = statement.trees
+    bent = {
+        tree.names(n.args[0])[0] for n in tree.nodes(left) if n.head == "diff" and tree.names(n.args[0]) and n.args[2:]
+    }
+    function = right.args[-1] if right.head == "*" and len(right.args) == 2 else right
+    if function != right and bent == {*tree.names(function)[:1]} and len(terms := terms_of(left)) > 2:
+        lacking = [at for at, term in enumerate(terms) if bent.isdisjoint(tree.names(term))]
+        if len(lacking) == 1 and not tree.is_operator(left):
+            meant, why = tree.multiply([terms[lacking[0]], function]), "Every other term holds the eigenfunction."
+            row = (formula, statement)
+            yield correction(row, (0, *lacking), meant, reading, "looks misprinted", kind="factor", evidence=why)
 
 
 def _letters_in(node: Node) -> set[str]:

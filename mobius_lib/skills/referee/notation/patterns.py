@@ -5,16 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby, pairwise, permutations
 
 from mobius_lib.artifacts.findings import Finding
-from mobius_lib.maths.latex import Statement, tree
+from mobius_lib.maths.latex import tree
 from mobius_lib.maths.latex.tree import Node
 from mobius_lib.maths.names import latex_name
 
 from ..algebra.lowering import Path
-from ..algebra.relation import parts, put
-from ..evidence import about, listed, with_part, writer_for
-from ..reading import Formula, Reading
+from ..algebra.relation import parts, put, terms_of
+from ..evidence import about, correction, listed, with_part, writer_for
+from ..reading import Reading, Row
 
-Row = tuple[Formula, Statement]
 _MOST_ROWS = 16
 _SMALLEST_LAW = 7
 """In nodes of its right side."""
@@ -34,18 +33,8 @@ def broken_patterns(reading: Reading) -> Iterator[Finding]:
 
 
 def _finding(row: Row, path: Path, meant: str, why: str, others: Sequence[Row], reading: Reading) -> Finding:
-    formula, statement = row
-    write = writer_for(statement, reading).latex
-    printed = dict(parts(Node("=", statement.trees)))[path]
-    return about(
-        formula,
-        reading,
-        kind="symbol",
-        message=f"breaks a pattern: ${write(printed)}$ should be ${write(Node(meant))}$.",
-        corrected=with_part(formula, statement, path, Node(meant), reading),
-        parents=list(dict.fromkeys(other.equation.id for other, _ in others if other is not formula)),
-        evidence=why,
-    )
+    parents = list(dict.fromkeys(other.equation.id for other, _ in others if other is not row[0]))
+    return correction(row, path, Node(meant), reading, "breaks a pattern", kind="symbol", parents=parents, evidence=why)
 
 
 def _odd_one_out(rows: Sequence[Row], reading: Reading) -> Iterator[Finding]:
@@ -101,8 +90,7 @@ def _given_twice(rows: Sequence[Row], reading: Reading) -> Iterator[Finding]:
 
 
 def _terms(row: Row) -> set[Node]:
-    right = row[1].trees[-1]
-    return {*right.args} if right.head == "+" else {right}
+    return {*terms_of(row[1].trees[-1])}
 
 
 def _lost_rate(rows: Sequence[Row], reading: Reading) -> Iterator[Finding]:

@@ -12,6 +12,7 @@ _CITATION = re.compile(r"\b(?:[Ee]qs?\.|[Ee]qn\.?|[Ee]quations?)\s*\(?(\d{1,3}(?
 _ANOTHER_WORK = re.compile(
     r"\[\d|\b(?:19|20)\d\d|\bRefs?\b|et al|\btheir\b|[Ss]upplement|\boriginal|\bpaper\b|\bbook\b|\barticle\b"
 )
+_OF_AN_AUTHOR = re.compile(r" (?:in|of|from) (?!Sec|App|Fig|Tab|Chap|Part|Eq)[A-Z]")
 
 
 def missing_equations(reading: Reading) -> tuple[list[Finding], int]:
@@ -33,9 +34,8 @@ def missing_equations(reading: Reading) -> tuple[list[Finding], int]:
             if cited == "??":
                 message = "An equation is cited by a label that no equation has." if is_whole else ""
             else:
-                is_missing = (
-                    is_complete and int(cited) > max(numbers, default=999) and not _ANOTHER_WORK.search(block.text)
-                )
+                is_elsewhere = _ANOTHER_WORK.search(block.text) or _OF_AN_AUTHOR.match(block.text, citation.end())
+                is_missing = is_complete and int(cited) > max(numbers, default=999) and not is_elsewhere
                 is_seen = any(block.text.rstrip().endswith(f"({cited})") for block in reading.text.blocks())
                 message = (
                     f"Equation ({cited}) is cited, but the last is ({max(numbers)})."

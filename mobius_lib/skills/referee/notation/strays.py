@@ -9,13 +9,12 @@ from mobius_lib.maths.latex.tree import Node
 from mobius_lib.maths.names import latex_name
 
 from ..evidence import about, with_part, writer_for
-from ..reading import Formula, Reading
+from ..reading import Formula, Reading, Row
 
 _DIGIT_LIKE = {"l": "1", "o": "0", "O": "0"}
 _GREEK_LIKE = {"a": "alpha", "w": "omega", "v": "nu", "p": "rho", "k": "kappa", "u": "mu", "n": "eta", "B": "beta"}
 _MOST_USES = 2
 _MOST_ROWS = 16
-Row = tuple[Formula, Statement]
 
 
 def stray_symbols(reading: Reading) -> Iterator[Finding]:

@@ -9,7 +9,8 @@ from mobius_lib.maths.latex.vocabulary import UNITS
 
 from ..algebra.lowering import TIME, subject_of
 from ..algebra.mending import Edit
-from ..algebra.relation import Relation
+from ..algebra.relation import Relation, terms_of
+from ..algebra.writing import factored
 from ..reading import Formula, Reading
 from .deriving import Derivation
 from .links import Link, has_remainder
@@ -18,6 +19,8 @@ from .moves import HAMILTON, LAGRANGE, SPECIAL_VALUE, Premise
 _MANY_VALUED = re.compile(r"arc[a-z]|\\(?:sin|cos|tan)\^\{-1\}")
 _INEQUALITY = re.compile(r"[<>]|\\[lg]eq")
 _MUCH_LESS = re.compile(r"\$[^$]*\\(?:ll|gg|to|rightarrow|approx)(?![a-z])[^$]*\$")
+_ARGUMENT_OR_FACTOR = re.compile(r"\)\(\\?[a-zA-Z]+\)=")
+"""As in ln(T)(D) = …, where the logarithm is meant as a function of D."""
 _LONG = 21
 """In nodes of a side."""
 _AT_HAND = 4
@@ -44,7 +47,7 @@ def _is_assignment(relation: Relation) -> bool:
     """As in pseudocode, where x = cx - sy replaces x."""
     terms = relation.right.args if relation.right.head == "+" else ()
     is_kept = any(relation.left in (term, *(term.args if term.head == "*" else ())) for term in terms)
-    return relation.left.is_name and is_kept
+    return (relation.left.is_name or relation.left.head == "vec") and is_kept
 
 
 def _has_numbers_put_in(link: Link) -> bool:
@@ -63,6 +66,19 @@ def _has_rivals(link: Link, derivation: Derivation) -> bool:
     """Two formulae for the step's own subject are two cases, and equating them proves anything."""
     subjects = [premise.relation.subject for premise in derivation.premises if not premise.move]
     return bool(link.relation.subject) and subjects.count(link.relation.subject) > 1
+
+
+def _extends_a_parent(link: Link, derivation: Derivation) -> bool:
+    """It is a parent with one more effect, whose symbol another parent happens to define."""
+    own = link.relation
+    parents = (premise.relation for premise in derivation.premises if not premise.move)
+    return not link.is_worked and any(p.left == own.left and len(p.names) > 2 and p.names < own.names for p in parents)
+
+
+def _cancels_itself(mended: Relation) -> bool:
+    """A huge term beside its own negative hides any error."""
+    terms = [factored(term) for term in terms_of(mended.right)]
+    return any((-coefficient, powers) in terms for coefficient, powers in terms if powers)
 
 
 def _has_range(statement: Statement) -> bool:
@@ -123,7 +139,8 @@ class Charger:
         is_exact = not link.is_approximate and not link.statement.conditions
         if link.is_worked:
             return is_exact and not self._cues.has("expanded", f"{link.formula.before} {link.formula.after}")
-        return is_exact and not self._cues.has("neglected", words) and not self._cues.has("assumed", words)
+        is_root = self._cues.has("vanishes", link.formula.lead)
+        return is_exact and not is_root and not any(self._cues.has(cue, words) for cue in ("neglected", "assumed"))
 
     def is_exact_operation(self, link: Link) -> bool:
         """Its sentence says how it is worked out, and nothing since the last display hints at a special case."""
@@ -150,8 +167,11 @@ class Charger:
             link.is_rough
             or is_one_branch
             or is_variant
+            or _is_assignment(link.relation)
+            or _ARGUMENT_OR_FACTOR.search(link.statement.latex)
             or _is_value(link)
             or _is_chosen(link)
+            or (link.relation.left.is_name and link.relation.right.is_name)
             or self._cues.has("assumed", link.formula.lead)
         )
 
@@ -166,7 +186,9 @@ class Charger:
             return False
         if not all(self._is_in_force(premise, [formula, *parents]) for premise in derivation.premises):
             return False
-        if _freezes_a_function(derivation) or self._has_rivals_in_the_text(derivation):
+        if _freezes_a_function(derivation) or _extends_a_parent(link, derivation):
+            return False
+        if self._has_rivals_in_the_text(derivation):
             return False
         if link.is_worked:
             return True
@@ -199,6 +221,8 @@ class Charger:
         if derivation.limit or not self.is_derived(link):
             return False
         parents, above = self.parents(derivation), displays[: displays.index(formula)][-1:]
+        if parents == [formula] and len(derivation.premises) == 1 and not target.subject:
+            return True  # It stands beside its own solution, or beside the formula that it differentiates.
         if above and above[0] in parents and above[0].lead_start == formula.lead_start and not target.subject:
             return True
         is_in_section = all(parent.section == formula.section for parent in parents[-1:])
@@ -222,8 +246,10 @@ class Charger:
     def _is_unmeant(self, link: Link, derivation: Derivation, edit: Edit) -> bool:
         """A name that only the step has, such as a mode's number, is there on purpose. One set to 1 is left out so."""
         left, right = link.relation.sides
-        if _is_a_choice_of_branch(edit, link):
+        if _is_a_choice_of_branch(edit, link) or _cancels_itself(derivation.target):
             return False
+        if edit.missing and link.at and link.statement.trees[0].head in edit.symbols:
+            return False  # Any link of a chain comes right with the chain's own subject added.
         if not edit.missing and any(self._is_generic(name) for name in {*edit.symbols} - link.relation.names):
             return False
         if edit.size >= 5 and _has_approximation(derivation):
@@ -310,6 +336,8 @@ class Charger:
     def _is_restated(self, link: Link, derivation: Derivation) -> bool:
         """The same quantity again with nothing put in, which is how papers give another case."""
         printed = [premise.relation for premise in derivation.premises if premise.move != SPECIAL_VALUE]
+        if self._cues.has("solved", link.formula.lead):  # Where a parameter vanishes, a solution may take another form.
+            printed = [relation for relation in printed if relation.right.head != "0" or not relation.subject]
         if derivation.limit or len(printed) != 1 or any(p.move not in ("", SPECIAL_VALUE) for p in derivation.premises):
             return not derivation.premises
         if printed[0].subject and link.relation.subject:

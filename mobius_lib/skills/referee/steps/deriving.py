@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from mobius_lib.maths.latex import tree
 
 from ..algebra.evaluation import Values
 from ..algebra.expression import BEYOND_US, Work
-from ..algebra.mending import Edit, missing_terms, small_edits
+from ..algebra.mending import Edit, miscopied_terms, missing_terms, small_edits
 from ..algebra.relation import Relation
 from ..algebra.trial import FEWEST_POINTS, Limit, Trial
 from .moves import Premise
@@ -169,7 +169,7 @@ class Deriver:
 
     def completions(self) -> Iterator[Derivation]:
         for candidate, trial in self.failed[:_MOST_LIMITS]:
-            yield from self._mended(trial, candidate.premises, missing_terms(trial))
+            yield from self._mended(trial, candidate.premises, chain(missing_terms(trial), miscopied_terms(trial)))
 
     def _limits_to_mend_in(self, trial: Trial) -> list[Limit]:
         return [limit for limits in self._limits(trial) for limit in self._in_range(trial, limits)]
