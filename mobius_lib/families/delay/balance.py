@@ -21,7 +21,7 @@ def balance(solution: Solution, promises: list[Promise]) -> list[Check]:
     lags = {key: on_arrays(key[1], known) for key in earlier}
     if any(lag is None for lag in lags.values()):
         return [skipped("The delays can't be computed from the run's output.")]
-    late = time > time[0] + max(float(np.max(lag)) for lag in lags.values())
+    late = time > time[0] + max(np.asarray(lag).max() for lag in lags.values())
     known |= {earlier[state, ago]: np.interp(time - lag, time, known[state]) for (state, ago), lag in lags.items()}
     budgets = []
     for state, rate in zip(system.states, rates, strict=True):

@@ -67,6 +67,9 @@ def _condition(cursor: Cursor, tokens: list[Token]) -> Node:
     if any(token.text.lower() in words.OTHERWISE_WORDS for token in tokens):
         return tree.TRUE
     tokens = trimmed([token for token in tokens if not _is_prose(token) and token.text != "&"])
+    if len(tokens) > 1 and (parity := re.fullmatch("(?:is ?)?(even|odd)", tokens[-1].text.strip())):
+        count = cursor.read(tokens[: -2 if tokens[-2].text == "is" else -1])
+        return tree.apply("Eq", tree.apply("Mod", count, Node("2")), Node(str(int(parity[1] == "odd"))))
     remark = tokens[-1].args[0] if len(tokens) > 1 and tokens[-1].text == "(" and tokens[-1].args else []
     if remark and remark[0].is_word and remark[0].font == "upright":
         tokens = trimmed(tokens[:-1])  # "(region II)"

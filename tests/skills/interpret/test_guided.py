@@ -388,3 +388,41 @@ def test_a_factor_that_noise_shares_with_the_force_is_not_its_size():
 def test_a_bracket_in_a_label_is_only_text():
     found = interpret(r"We solve $$\dot{z}=-z$$ and not $$\dot{y}_{i}=a_{(i}-y_{i}$$", equations=["1"])
     assert [variable.name for variable in found.model.variables] == ["z"]
+
+
+def test_a_function_in_capitals_and_the_normal_distribution_are_no_products():
+    prose = r" where $PV(E)=E/2$ and $N$ is the cumulative distribution function. The grid has $N=100$."
+    found = guided(["V=N(d)S-PV(E)", "d=S-1"], "E=1 S_start=0 S_end=2", prose)
+    assert (found.at("V", 1), found.log.doubts) == (pytest.approx(0, abs=1e-4), [])
+
+
+def test_a_number_before_a_lone_bracketed_formula_is_doubted():
+    found = guided(["V=G(d)S", "d=S-1"], "S_start=0 S_end=2", " We use $G=100$.")
+    assert [doubt.subject for doubt in found.log.doubts] == ["G"]
+
+
+def test_two_places_that_the_user_sets_outweigh_the_papers_speed():
+    found = guided([r"\ddot x=-g"], "g=2 x(0)=0 x(10)=0 t_start=0 t_end=10", r" It starts with $\dot x(0)=1$.")
+    assert (found.at("x", 5), found.log.doubts) == (pytest.approx(25, rel=1e-4), [])
+
+
+def test_cases_may_go_by_parity():
+    wave = r"V(t)=\begin{cases}1&\lfloor t\rfloor\text{ is even}\\-2&\text{if }\lfloor t\rfloor\text{ odd}\end{cases}"
+    assert guided([r"\dot x=V(t)", wave], "x(0)=0 t_end=3").at("x", 3) == pytest.approx(0, abs=1e-4)
+
+
+def test_a_sums_index_is_never_solved_for():
+    laws = [r"u=\sum_{n=1}^{9}\frac{\sin(nx)}{k}", r"k^3+k=n", r"\cos k=n"]
+    assert guided(laws, "x_start=0 x_end=1").log.outcome != "ready"
+
+
+def test_the_last_of_a_chain_has_its_own_law():
+    laws = [r"\dot x_1=-x_1", r"\dot x_i=x_{i-1}-x_{i+1}", r"\dot x_N=5x_{N-1}"]
+    found = guided(laws, "N=3 x_1(0)=1 x_2(0)=2 x_3(0)=3 t_end=1")
+    assert at_the_start(found.model) == pytest.approx({"x_1": -1, "x_2": -2, "x_3": 10})
+
+
+def test_a_noise_whose_strength_is_printed_twice_is_doubted():
+    prose = r" The white noise $\xi(t)=\frac{dW}{dt}$ has $\langle\xi(t)\xi(0)\rangle=2D\delta(t)$."
+    twice, once = (guided([rf"\dot x=-x+{size}\xi(t)"], "D=1 x(0)=0 t_end=1", prose) for size in (r"\sqrt{2D}", ""))
+    assert ([doubt.subject for doubt in twice.log.doubts], once.log.doubts) == (["xi"], [])

@@ -21,6 +21,7 @@ cues:
   hamiltonian: [hamilton]
   elliptic: [elliptic(al)? integral, elliptische\w* integral, 'integral\w* el[ií]ptica', intégrale elliptique, integrale ellittico]
   step_function: [heaviside, step function, unit step]
+  normal_cdf: ['cumulative (standard )?(normal |gaussian )?(distribution|probability)', 'normal (cumulative|cdf)']
   position: [position, displacement, location, radius vector, separation]
   velocity: [velocit, speed, geschwindigkeit, vitesse, velocidad]
   current: [current, strom, courant, corrient, corrent]

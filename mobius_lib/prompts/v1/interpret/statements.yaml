@@ -221,7 +221,7 @@ phrases:
   launch: [launch, initial, elevation, projection, firing]
   lifetime: [half-lives, time constant, lifetime, '(relaxation|decay|damping) time']
   noise: [noise, 'random (force|variable|number|term|kick|process|field|perturbation)', stochastic, wiener, langevin force, fluctuating, normally distributed, 'gaussian (white|random|variable|process)', rauschen, ruido, ruído, bruit]
-  noise_size: [strength, intensity, amplitude, level, variance, deviation, magnitude, coefficient, parameter, 'time\b']
+  noise_size: [strength, intensity, amplitude, level, variance, deviation, magnitude, coefficient, factor, scale, parameter, 'time\b']
   uniform: [uniform]
   stratonovich: [stratonovich]
   all_parameters: ['(all|other|remaining) (\w+ ){0,2}(parameters|constants|rates|coefficients) (\w+ ){0,4}(to|at|are|were|equal|be)']

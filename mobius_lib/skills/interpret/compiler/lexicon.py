@@ -16,6 +16,8 @@ _NAMED_IN_LETTERS = re.compile(
     r"(?![RLC]+\b|[A-D]+\b|G?M)([A-Z]{3,}|[A-Z][a-z]*[aeiou][a-z]{3,})(?:_\{[^{}]*\})?(?:\(\\?\w+\))? ?=(?! ?0$)"
 )
 """SNR = ..., or Yield = ..."""
+_FUNCTION_IN_CAPITALS = re.compile(r"(?![RLCGMAE])([A-Z]{2})\((?![txr]\))\\?\w+\) ?=")
+"""PV(E) = ..., but not the law RI(t) = ..."""
 _NO_WORD = re.compile(r"d[A-Za-z]|hbar|var[a-z]+|sinc|pi")
 _SCRIPT = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 _KEPT = rf"\\(?:mathrm|text|operatorname|begin|end|mathbf|vec)\{{[^{{}}]*\}}|\\[a-zA-Z]+|_{_SCRIPT}|\[\w+\]"
@@ -178,6 +180,8 @@ def _words_shown_by(latexes: Collection[str]) -> set[str]:
     alone = {*DIMENSIONLESS_NUMBERS.intersection(latex.strip(" ,.") for latex in latexes)} - {"Re"}
     alone |= {word for latex in latexes for word in _SLOPED.findall(latex)}
     alone |= {found[1] for found in map(_NAMED_IN_LETTERS.match, latexes) if found}
+    defined = filter(None, map(_FUNCTION_IN_CAPITALS.match, latexes))
+    alone |= {found[1] for found in defined if sum(f"{found[1]}(" in latex for latex in latexes) > 1}
     for latex in latexes:
         # Who writes each product with a dot, and names unknowns by words, leaves no dot out.
         words = [*_DIFFERENTIATED.findall(latex), *_SLOPED.findall(latex)]

@@ -203,6 +203,8 @@ class Resolver:
             if at_large and set(map(str, arguments)) & self.depends.keys():
                 self.flattened[head.name] = plain.to_text(forms.call(head, *arguments))
             is_a_product = len(arguments) == 1 and not at_large and arguments[0] != 0
+            if is_a_product and node.args[1].is_Symbol and str(node.args[1]) in self.rules:
+                self.flattened[head.name] = plain.to_text(node)  # A lone factor needs no bracket.
             return head * arguments[0] if is_a_product and not self._is_a_delay(head, node.args[1]) else head
         if (usual := usual_function(head.name, arguments, at_large and str(arguments[0]) == "t")) is not None:
             self.usual[head.name] = plain.to_text(usual)

@@ -86,7 +86,13 @@ def settle(draft: Draft, equations: list[Equality], goals: list[str], unknowns: 
 
 def _open_names(draft: Draft, equation: Equality, wanted: dict[str, float]) -> set[str]:
     names = draft.resolve.rests_on(equation.sides)
-    return {name for name in names if name in wanted or (draft.resolve.is_open(name) and name[0] != "_")}
+    sums = (node for relation in draft.problem.relations for node in nodes(relation.sides, forms.total))
+    counting = {str(node.args[1]) for node in sums if len(node.args) == 4}
+    return {
+        name
+        for name in names
+        if name in wanted or (draft.resolve.is_open(name) and name[0] != "_" and name not in counting)
+    }
 
 
 def _costs(

@@ -127,6 +127,8 @@ class Closure:
         stated = stated_values(name, self.scope, reading)
         nearest = min((distance(value.scope, self.scope) for value in stated), default=math.inf)
         offers = sorted(self.offers.of(name), key=self._price)[:MAX_OFFERS] if len(self._open) <= MAX_DEPTH else []
+        if any(offer.expression.func == forms.diff for offer in offers) and reading.symbols.is_noise(name, self.scope):
+            offers = [offer for offer in offers if offer.expression.func != forms.diff]  # dW/dt only says what it is.
         followed = [(offer, meaning) for offer in offers if (meaning := self._follow(offer))]
         fit = [(offer, meaning) for offer, meaning in followed if self._is_meant(offer, meaning, has_value, nearest)]
         if fit:
@@ -141,9 +143,11 @@ class Closure:
         stem, _, mark = name.partition("_")
         if not has_value and stem in POTENTIALS and mark in self.bound and mark in self.meaning(stem).bound:
             return self.meaning(stem)  # V_x is the slope of V.
-        for call in self._calls(name) if not has_value else ():
-            if formula := named_function(call, self.scope, reading):
+        for call in self._calls(name):
+            if (not has_value or call.args[1].is_Symbol) and (formula := named_function(call, self.scope, reading)):
                 return Meaning(functions=frozenset([(name, formula)]))
+            if has_value:
+                break
             if name in NOT_COMPUTED or usual_function(name, call.args[1:], str(call.args[1]) == "t") is not None:
                 return Meaning()
         is_known = has_value or reading.symbols.is_noise(name, self.scope)

@@ -18,6 +18,7 @@ from .reading import Reading
 _BY_CUE = {
     "K": ("elliptic", "elliptic_k({square})"), "E": ("elliptic", "elliptic_e({square})"),
     "C": ("fresnel", "fresnelc(x)"), "S": ("fresnel", "fresnels(x)"),
+    **dict.fromkeys(("N", "N_cal", "Phi"), ("normal_cdf", "(1 + erf(x/sqrt(2)))/2")),
 }  # fmt: skip
 _WAVELENGTH = re.compile(r"lambda(?:_\w+)?")
 

@@ -100,7 +100,7 @@ def _system(problem: Problem) -> FieldSystem | None:
 
 def _is_set_at_two_times(problem: Problem) -> bool:
     keys = map(parts_of, problem.values.lines)
-    return len({place for name, _, place in keys if place and name in problem.unknowns}) > 1
+    return len({place for name, _, place in keys if place and name in (problem.unknowns or problem.rated)}) > 1
 
 
 def _along_one_axis(system: FieldSystem) -> FieldSystem:
@@ -124,6 +124,8 @@ def _is_two_point(system: FieldSystem, posed: list[Posed]) -> bool:
     """Whether no one point has conditions enough to start from."""
     frame = system.frame
     needed = sum(system.order(name, frame.space[0]) for name in frame.unknowns)
+    theirs = [each for each in posed if each.origin == "user"]
+    posed = theirs if len(theirs) >= needed else posed
     by_point: dict[object, set[tuple[str, int]]] = {}
     for each in posed:
         by_point.setdefault(each.condition.point, set()).add((each.condition.unknown, each.condition.order))

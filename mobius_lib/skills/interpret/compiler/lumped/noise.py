@@ -6,8 +6,9 @@ from collections.abc import Collection
 import sympy
 
 from mobius_lib.artifacts.model import Noise
+from mobius_lib.artifacts.physics import Doubt
 from mobius_lib.artifacts.recipe import Line
-from mobius_lib.maths import forms
+from mobius_lib.maths import forms, plain
 from mobius_lib.maths.calculus import partial
 from mobius_lib.maths.shapes import free_names, nodes, rename
 from mobius_lib.text.typed import plain_key
@@ -81,8 +82,23 @@ def add_noises(draft: Draft) -> None:
             draft.log_line(SYMBOLS, name, f"{name} is noise: {line.text}", line)
         elif line.origin == "user":
             raise RecipeError(f"the equations have no {name}. Name the noise as they do.", line)
+    draft.doubts += filter(None, (_counted_twice(noise, draft) for noise in draft.model.noises))
     if is_stratonovich(draft.problem) and draft.model.noises:
         draft.model.calculus = "stratonovich"
+
+
+def _counted_twice(noise: Noise, draft: Draft) -> Doubt | None:
+    """sqrt(2 D) xi, where xi has the strength 2 D already."""
+    strength = plain.from_text(noise.strength)
+    sizes = (partial(plain.from_text(law.rhs), sympy.Symbol(noise.name)) for law in draft.model.laws)
+    if (
+        strength.is_number
+        or _lines(draft.problem)[noise.name].origin == "user"
+        or not any((size**2 / strength).is_number and size != 0 for size in sizes)
+    ):
+        return None
+    question = f"{noise.name} has the strength {noise.strength}, and its factor gives that again. Is it meant twice?"
+    return Doubt(question=question, remedy=f"noise: {{{noise.name}: white}}", subject=noise.name)
 
 
 def is_stratonovich(problem: Problem) -> bool:

@@ -159,9 +159,10 @@ def _write_out(problem: Problem, members: Members, first: int, last: int) -> Non
     stems = {name.partition(f"_{index}")[0] for name in problem.names if index in indices_in(name)}
     paired = {name.partition("_")[0] for name in problem.names if len(set(indices_in(name)) & set("ijkmnp")) > 1}
     ends = _Ends(stems - paired, first, last, members.ends)
+    lasts = {f"{stem}_N": sympy.Symbol(f"{stem}_{last}") for stem in ends.stems}
     # A hub U_0 with a law of its own is not what lies beyond a ring's first unit.
-    hubs = {name: f"{name}_hub" for name in problem.rated if ends(Node(name)) != Node(name)}
-    apart = {str(relation.lhs) for relation in problem.relations}
+    hubs = {name: f"{name}_hub" for name in problem.rated - lasts.keys() if ends(Node(name)) != Node(name)}
+    apart = {str(rename(relation.lhs, lasts)) for relation in problem.relations}
     relations: list[Relation] = []
     for relation in (relation.respelt(partial(tree.renamed, names=hubs)) for relation in problem.relations):
         on_the_left = {other for name in free_names(relation.lhs) for other in indices_in(name)}
