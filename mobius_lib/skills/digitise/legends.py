@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 import numpy as np
-from scipy import ndimage
 
 from mobius_lib.artifacts.plots import Panel
 
+from .blots import find_blots
 from .digits import read_number
 from .symbols import CORES, Letter, Spellings, letters_of, spelt
 from .words import Word, find_words
@@ -148,23 +148,22 @@ def _setting_at(darkness: np.ndarray, sign: np.ndarray, names: Spellings) -> _Se
 
 def _lettering(window: np.ndarray, middle: int, size: float) -> Iterator[np.ndarray]:
     """The sign's own line, without rules, curves and other lines: first with its faint strokes, and then without."""
-    window = window - np.minimum(window, np.median(window)).astype(window.dtype)
+    if np.count_nonzero(window) >= window.size // 2:
+        window = window - np.minimum(window, int(np.median(window)))
     for share in CORES:
-        labels, count = ndimage.label(window > share * window[middle - round(size / 3) : middle + 2].max(initial=0))
-        kept = [
-            label
-            for label, (rows, columns) in enumerate(ndimage.find_objects(labels), 1)
-            for height, width in [(rows.stop - rows.start, columns.stop - columns.start)]
-            if height < 1.7 * size and width < min(3.5 * size, 1.2 * size + 2 * height)
-            if 0 < rows.start < middle + 0.75 * size and middle - 0.7 * size < rows.stop < len(window)
-        ]
-        is_kept = np.zeros(count + 1, bool)
-        is_kept[kept] = True
-        yield window * is_kept.take(labels)
+        ink = window > int(share * window[middle - round(size / 3) : middle + 2].max(initial=0))
+        labels, boxes = find_blots(ink, by_corners=False)
+        left, top, right, bottom = boxes.T
+        height, width = bottom - top, right - left
+        is_kept = (height < 1.7 * size) & (width < np.minimum(3.5 * size, 1.2 * size + 2 * height))
+        is_kept &= (top > 0) & (top < middle + 0.75 * size) & (bottom > middle - 0.7 * size) & (bottom < len(window))
+        yield window * np.concatenate([[False], is_kept]).take(labels)
 
 
 def _value(line: np.ndarray, size: float) -> tuple[str, float] | None:
     """With its digits' height. None where the number runs on into something that isn't a unit, as in 2π."""
+    if not line[:, : int(size) + 1].any():
+        return None
     letters = _word(letters_of(line), 1.1 * size)
     first = next((letter for letter in letters[:2] if letter.height > 0.6 * size), None)
     if first is None or letters[0].left > size:

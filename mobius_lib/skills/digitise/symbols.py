@@ -6,11 +6,11 @@ from functools import cached_property
 from itertools import product
 
 import numpy as np
-from scipy import ndimage
 
 from mobius_lib.maths.latex.vocabulary import GREEK
 from mobius_lib.maths.names import latex_name
 
+from .blots import find_blots
 from .glyphs import letter_templates, shape_of
 
 CORES = (0.28, 0.55)
@@ -24,6 +24,7 @@ _LEAD = 0.015
 _LONGEST_NAME = 12
 _ALSO_DRAWN_AS = {"epsilon": "ϵ", "phi": "ϕ", "omega": "w"}
 
+_Box = tuple[int, int, int, int]
 Spellings = Mapping[str, str]
 """By the characters that are drawn, what they stand for."""
 
@@ -31,15 +32,20 @@ Spellings = Mapping[str, str]
 class Letter:
     """One glyph of a line of lettering, whose digits have the height `size`, if that is known."""
 
-    def __init__(self, piece: np.ndarray, rows: slice, columns: slice, size: float | None) -> None:
-        self.piece, self.size = piece.astype(np.float32), size
-        self.top, self.bottom, self.left, self.right = rows.start, rows.stop, columns.start, columns.stop
-        self.height, self.width = self.piece.shape
+    def __init__(self, line: np.ndarray, labels: np.ndarray, own: list[int], box: _Box, size: float | None) -> None:
+        self._line, self._labels, self._own, self.size = line, labels, own, size
+        self.left, self.top, self.right, self.bottom = box
+        self.height, self.width = self.bottom - self.top, self.right - self.left
+
+    def _piece(self) -> np.ndarray:
+        """Only its own blots, as an italic letter overhangs its subscript."""
+        box = np.s_[self.top : self.bottom, self.left : self.right]
+        return (self._line[box] * np.equal.outer(self._own, self._labels[box]).any(axis=0)).astype(np.float32)
 
     @cached_property
     def _likenesses(self) -> dict[str, float]:
         templates = letter_templates()
-        likeness = templates.shapes @ shape_of(self.piece)
+        likeness = templates.shapes @ shape_of(self._piece())
         if self.size:  # Only its height tells x from X. A subscript is smaller.
             ratio = self.height / self.size / templates.heights
             likeness = likeness - 0.3 * np.maximum(np.log(np.maximum(ratio, 0.7 / ratio)) - 0.12, 0)
@@ -64,24 +70,24 @@ def letters_of(line: np.ndarray, size: float | None = None) -> list[Letter]:
     """From left to right, in a line whose ground is 0. Blots that stand one over another, as in i and =, are one."""
     if not line.any():
         return []
-    labels, _ = ndimage.label(line > 0, np.ones((3, 3)))
-    groups: list[tuple[list[int], slice, slice]] = []
-    for label, (rows, columns) in sorted(enumerate(ndimage.find_objects(labels), 1), key=lambda blot: blot[1][1].start):
+    labels, boxes = find_blots(line > 0)
+    groups: list[tuple[list[int], _Box]] = []
+    order = np.argsort(boxes[:, 0], kind="stable")
+    for label, (left, top, right, bottom) in zip((order + 1).tolist(), boxes[order].tolist(), strict=True):
         own = [label]
         if groups:
-            _, last_rows, last = groups[-1]
-            shared = min(last.stop, columns.stop) - columns.start
-            is_stacked = rows.start >= last_rows.stop or rows.stop <= last_rows.start
-            if is_stacked and shared > 0.4 * min(last.stop - last.start, columns.stop - columns.start):
+            last_left, last_top, last_right, last_bottom = groups[-1][1]
+            is_stacked = top >= last_bottom or bottom <= last_top
+            if is_stacked and min(last_right, right) - left > 0.4 * min(last_right - last_left, right - left):
                 own += groups.pop()[0]
-                rows = slice(min(rows.start, last_rows.start), max(rows.stop, last_rows.stop))
-                columns = slice(last.start, max(last.stop, columns.stop))
-        groups.append((own, rows, columns))
-    # An italic letter overhangs its subscript.
-    return [
-        Letter(line[rows, columns] * np.equal.outer(own, labels[rows, columns]).any(axis=0), rows, columns, size)
-        for own, rows, columns in groups
-    ]
+                left, top, right, bottom = (
+                    last_left,
+                    min(top, last_top),
+                    max(right, last_right),
+                    max(bottom, last_bottom),
+                )
+        groups.append((own, (left, top, right, bottom)))
+    return [Letter(line, labels, own, box, size) for own, box in groups]
 
 
 def spelt(letters: Sequence[Letter], spellings: Spellings) -> str | None:

@@ -1,12 +1,13 @@
 """Where a picture has short pieces of text, found from the shapes of its ink alone."""
 
 from dataclasses import dataclass
-from itertools import starmap
+from itertools import islice, starmap
 
 import numpy as np
-from scipy import ndimage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+
+from .blots import find_blots
 
 _DARK = 75
 _DARKEST = 100
@@ -29,12 +30,12 @@ class Word:
 
 def find_marks(darkness: np.ndarray) -> np.ndarray:
     """The left, top, right and bottom of each blot that is small enough to be lettering."""
-    labels, _ = ndimage.label(darkness > _DARK, np.ones((3, 3)))
-    blots = [(y, x) for y, x in ndimage.find_objects(labels) if darkness[y, x].max() > _DARKEST]
-    boxes = np.array([(x.start, y.start, x.stop, y.stop) for y, x in blots], np.int32).reshape(-1, 4)
+    boxes = find_blots(darkness > _DARK).boxes.astype(np.int32)
     sizes = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
     kept = np.flatnonzero((sizes > 1) & (sizes < 0.09 * max(darkness.shape)))
-    return boxes[kept[np.argsort(-sizes[kept], kind="stable")[:_MOST_MARKS]]]
+    by_size = boxes[kept[np.argsort(-sizes[kept], kind="stable")]].tolist()
+    dark = (box for box in by_size if darkness[box[1] : box[3], box[0] : box[2]].max() > _DARKEST)
+    return np.array(list(islice(dark, _MOST_MARKS)), np.int32).reshape(-1, 4)
 
 
 def turned(marks: np.ndarray, height: int) -> np.ndarray:
