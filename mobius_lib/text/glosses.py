@@ -118,7 +118,7 @@ def _predicates(text: str, listed: list[tuple[str, Maths]]) -> list[str]:
         return nothing  # "x is small"
     if not re.search(r"\w|[:–—=]", verb) and ("=" in listed[-1][1].latex or "," not in verb) and not _ends(text, said):
         return nothing  # "for a = 1, the orbit closes"
-    if not is_plural:
+    if not is_plural and not (listed[1:] and _is_plural(noun_phrase(phrases))):
         return [*nothing[1:], noun_phrase(phrases)]
     each = [noun_phrase(part) for part in _JOINT.split(re.sub(r",? respectively.*", "", phrases))]
     if _is_plural(each[0]):

@@ -29,7 +29,8 @@ _DRAWING = re.compile(
 _VALUE_CALL = re.compile(r"(?:\b(?:c|list|dict|def \w+|parameter)|param\w*) *\($", re.IGNORECASE)
 _BOUNDS_CALL = re.compile(r"(?i)\b(?:lower|upper|[lu]b|min|max|scale|sd|priors?|\w*bounds?) *(?:=|<[-−])[ 1/]*\w+ *\($")
 _STATE_CALL = re.compile(
-    r"(?:\w?> )?\s*(?:[a-zA-Z]_?0|\w?ini(?:t\w*)?|state|start\w*) *(?:=|<[-−]) *(?:c|list|dict) *\($"
+    r"(?:(?:\w?> )?\s*(?:[a-zA-Z]_?0|\w?ini|state|start\w*)|.*\b\w?init[\w.]*|.*\b(?:ode|lsoda) *\(y)"
+    r" *(?:=|<[-−]) *(?:c|list|dict) *\($"
 )
 """Its arguments are the starts, as in `y0 <- c(S = 99, I = 1)`."""
 

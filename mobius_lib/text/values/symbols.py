@@ -14,6 +14,7 @@ SYMBOL = re.compile(
     rf"(?: ?\((?P<at>[^()]{{1,16}})\))?(?![{LETTERS}0-9_⁰¹²³⁴-⁹{_MARKS}′])"
 )
 _RATE = re.compile(r"\(?d(?P<of>[^/()]{1,12})\)?/\(?d\w\)?(?:\((?:\w=)?0\)|\|_\{(?:\w=)?0\})")
+_RATE_OF_A_START = re.compile(r"\(?d(?P<of>[^/()]{1,12})\((?:\w=)?0\)\)?/\(?d\w\)?")
 _AT_ZERO = re.compile(r"\|?([^|]{1,12})\|_\{[tτ]=0\}")
 _DOTS = {"\u0307": "'", "\u0308": "''", "\u20db": "'''", "′": "'"}
 _DIFFERENTIATES = re.compile(r"\\d{1,3}ot|\\partial|'|\\prime|(?:\\frac\{|/)(?:\\mathrm\{)?d")
@@ -40,7 +41,7 @@ class SymbolReader:
 
     def name(self, start: int, end: int) -> str | None:
         """None unless `text[start:end]` is one symbol, perhaps at a point, as `x(0)` is."""
-        if rate := _RATE.fullmatch(self.text, start, end):
+        if rate := _RATE.fullmatch(self.text, start, end) or _RATE_OF_A_START.fullmatch(self.text, start, end):
             base = self._plain(*rate.span("of"))
             return base and f"{base}'(0)"
         if evaluated := _AT_ZERO.fullmatch(self.text, start, end):

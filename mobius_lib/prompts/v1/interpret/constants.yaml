@@ -13,7 +13,7 @@ standard_constants:
   - {symbols: [m], codata: electron mass, unit: kg, called: ["electron('s)? (rest )?mass", mass of (the|an) electron], topic: ['(for|of|is) an electron', an electron (in|is|confined|moves|moving)]}
   - {symbols: [m_p], codata: proton mass, unit: kg, called: [proton], topic: [proton]}
   - {symbols: [m_n], codata: neutron mass, unit: kg, called: [neutron], topic: [neutron]}
-  - {symbols: [G], codata: Newtonian constant of gravitation, unit: m3/(kg.s2), called: [gravitation, newton], topic: [gravitational constant, general relativ, "newton'?s law of (universal )?gravit", neutron star, white dwarf], by_dimension: true}
+  - {symbols: [G], codata: Newtonian constant of gravitation, unit: m3/(kg.s2), called: [gravitation, newton], topic: ['gravitational (constant|force|pull|attraction)', hydrostatic equilibrium, general relativ, "newton'?s law of (universal )?gravit", neutron star, white dwarf], by_dimension: true}
   - {symbols: [g], codata: standard acceleration of gravity, unit: m/s2, called: [gravit, 'free[- ]fall', erdbeschleunigung, fallbeschleunigung, gravedad, gravidade, pesanteur, tyngde, ortsfaktor, valversnelling, 重力, свободного падения], topic: [pendulum, projectile, 'free[- ]fall'], by_dimension: true, unless: [on (the )?(moon|mars|venus|jupiter|another planet), lunar, martian]}
   - {symbols: [epsilon_0], codata: vacuum electric permittivity, unit: F/m, called: [permittivity, electric constant], topic: [coulomb, electrostatic, permittivity]}
   - {symbols: [mu_0], codata: vacuum mag. permeability, unit: N/A2, called: [permeability, magnetic constant], topic: [permeability]}

@@ -58,7 +58,7 @@ phrases:
     'we (also |too |will |shall )?(use|used|take|choose|chose) (here|too|them|these|those|the same|his|her|their)',
     '(these|those|same) (\w+ )?(values|parameters) (\w+ ){0,2}(used|adopted|chosen)', 'which (are|is|were|we) (also )?(use|used|adopt)',
     '(classic|standard|canonical|usual|original)\w* (\w+ )?(values|parameters|choice)', 'and so do we', 'as (\w+ )?(in|by) the original']
-  adopted: ['now (let|take|set)\b', 'we (\w+ )?(use|used|take|took|set|choose|chose|fix|fixed|adopt|select|assume|consider)', throughout, unless (otherwise|stated), 'parameters?\b',
+  adopted: ['now (let|take|set)\b', 'in (these |this |such )?(\w+ )?units', 'we (\w+ )?(use|used|take|took|set|choose|chose|fix|fixed|adopt|select|assume|consider)', throughout, unless (otherwise|stated), 'parameters?\b',
     fixed at, '(is|are|was|were) (chosen|set|fixed|taken)', held constant, 'base(line)? (case|values)', default, simulat, 'here\b', 'our\b',
     wir (wählen|setzen|verwenden), usamos, tomamos, utiliza, parámetros, parâmetros, paramètres, on (prend|choisit), parametri, 取, 参数]
   adopted_after: ['(is|are|was|were) (chosen|used|adopted|held)', throughout]
@@ -80,11 +80,11 @@ phrases:
   baseline: [baseline, default, nominal, reference, standard, 'this (work|paper|study)', 'used\b', 'ours?\b', replicat, 'present\b']
 
   # Starts
-  start: ['initial(?! (transients?|periods?|phase|rise|stages?|step size|guess)\b)', 'seed(\w* (\w+ ){0,3}with| of| value)', 'introduc\w+(?=[^.;]{0,60} into [^.;]{0,20}susceptible)', 'constant history', inoculated, '(is|are) placed at', '(start|begin|began)(?!\w* (by )?(writing|looking|considering|deriving|defining|studying|solving|(our|the|this) (analysis|discussion|study|paper|section)))', releas, launch, 'at (time )?(t|t_\{0\}|τ) ?= ?0(?![.,]?\d)', 'at time zero', 'at first\b', 'at the outset', displaced, pulled, pushed, dropped, thrown,
+  start: ['initial(?! (transients?|periods?|phase|rise|stages?|step size|guess)\b)', 'seed(\w* (\w+ ){0,3}with| of| value|(?= \())', 'initiated (with|at|from)', 'introduc\w+(?=[^.;]{0,60} into [^.;]{0,20}susceptible)', 'constant history', inoculated, '(is|are) placed at', '(start|begin|began)(?!\w* (by )?(writing|looking|considering|deriving|defining|studying|solving|(our|the|this) (analysis|discussion|study|paper|section)))', releas, launch, 'at (time )?(t|t_\{0\}|τ) ?= ?0(?![.,]?\d)', 'at time zero', 'at first\b', 'at the outset', displaced, pulled, pushed, dropped, thrown,
     'fire[ds] (it|at|from|with|hor|vert)', 'kicked', tossed, 'stretched (by|to)', 'filled (to|with)', 'rolls off', 'first charged', 'is (served|shot|twisted|spinning)', 'projected (at|with|from|up|hor|vert)', 'let go', 'set (in motion|going|off|swinging|spinning)', 'sets? (off|out)', 'leaves (the|a|from)', 'is (given(?! (by|as|in|to|for|below|above|here|a (fixed|weight))\b|[,.:])|struck|hit|drawn aside|charged to|spun up)', 'central (?=dens|press)', '(solution|trajector|orbit)\w* (\w+ )?(from|through)( the point)?(?= \()', 'from rest\b',
     awal, początkow, '(?-i:I\.?C\.?s?)\b', anfang, anfäng, losgelassen, inicial, inizial, départ, lâché, suelta, 初始, начальн]
   start_after: ['(at|when|for) (time )?[tτ] ?= ?0(?![.,]?\d)', initially, 'at (first|the (start|beginning|outset))', 'as (the |our )?(initial|starting) ', 'to (begin|start) with', 'and (then )?(the \w+ )?(is )?(released|let go)', 'when (it is )?released', 'when we start']
-  start_value: ['(start|begin|initiali[sz]|seed)\w* (out |off )?(at|from|with|to)', 'initial (conditions|values) (\w+ ){0,3}(to|at|are|were)',
+  start_value: ['(start|begin|initiali[sz]|initiat|seed)\w* (out |off )?(at|from|with|to)', 'initial (conditions|values) (\w+ ){0,3}(to|at|are|were)',
     '(initially|at first)( set to| at| is| equals?( to)?)?']
   start_list: ['(initial|starting) (\w+ )?\w+s(:| (\w+ ){0,3}(are|were|of|to|as|be)(,? respectively,?)?:?)?']
   # Before a count in words. What is released or launched is not counted so.
@@ -120,6 +120,7 @@ phrases:
     '(stop|end|terminat|halt)\w* (\w+ ){0,2}after', 'we simulated?( a total of)?']
   shown_over: ['(?<!averaged )(?<!average )(over|during)( the first| a (period|span|time) of)?']
   at_times: ['(at|for) times?']
+  machine_time: ['(execution|cpu|wall.clock|processor|comput(ing|er|ation(al)?)) times? (of [^.;]{0,40})?(is|was|were|of)\b', '(takes?|took) (\w+ ){0,2}\d[^.;]{0,20} to (run|complete|finish|execute)']
   total_time: ['(total|final|end|maximum|simulation|integration|run) (simulation |integration )?time', 'duration of (the )?(run|simulation)', time (span|horizon), simulation (horizon|length|duration)]
   final: [final, 'end\b', maximum]
   run_after: ['(is|are|was|were) (simulated|computed|integrated|followed|run|shown|plotted)', '(the (run|simulation|integration)) (is stopped|ends|stops)']
@@ -185,8 +186,9 @@ phrases:
   curve_style: ['(solid|dash|dot|thick|thin|black|blue|red|green|orange|purple|magenta|cyan|yellow|gr[ae]y)(ed|ted)?\b']
   in_time: ['time (series|course|evolution|trace|histor)', '(over|in|with|against|versus|function of) time', '(temporal )?(evolution|dynamics) of', '\w\(t\)',
     '(motion|oscillations?|response|transient|relaxation|trajector(y|ies))\b']
-  absence: ['(without|with (no|zero)|in the absence of|neglecting|ignoring|we (neglect|ignore)|(?<=\()no)( any| the| an?)?']
-  decision: ['we (neglect|ignore|double|halve)\b', 'we (simulate|run|set)\b.*\b(zero|without|un(damped|forced|driven))', '(is|was|are|were) (neglected|ignored|set to zero)']
+  absence: ['(without|(with|there is|there was) (no|zero)|in the absence of|neglecting|ignoring|we (neglect|ignore)|(?<=\()no|^no)( any| the| an?)?']
+  decision: ['we (neglect|ignore|double|halve)\b', 'we (simulate|run|set)\b.*\b(zero|without|un(damped|forced|driven))', '(is|was|are|were) (neglected|ignored|set to zero)',
+    'we (consider|study|assume) (\w+ ){0,3}(without|un(damped|forced|driven))', '^(there (is|was) )?no (external|applied|injected) ']
   comparison: ['with (and|or) without', 'without (\w+ ){0,3}and with\b', 'with (\w+ ){1,3}(\(\w+( \w+)?\) )?and without', 'compar', '(damped|driven|forced) and un', 'un(damped|driven|forced) and']
   damping: [damp, friction, 'drag\b', air resistance, dissipat]
   drive: ['driv(e|ing)', forcing, external force]
@@ -225,6 +227,8 @@ phrases:
   uniform: [uniform]
   stratonovich: [stratonovich]
   all_parameters: ['(all|other|remaining) (\w+ ){0,2}(parameters|constants|rates|coefficients) (\w+ ){0,4}(to|at|are|were|equal|be)']
+  unit_sized: ['(?<!per )(?<!each )(?<!the )unit (mass|length|radius|stiffness|spring constant|amplitude|frequency|charge|density|inertia)']
+  as_units: ['as (the |our )?(natural |basic |fundamental )?units(?! (of|for))']
   all_alike: [both, each, equal, identical, 'all\b']
   light: [laser, láser, 'light\b', licht, lumière, 'luz\b', 'luce\b']
   natural_units: [natural units]
@@ -317,6 +321,8 @@ conversions:
   - {called: ['^frequency'], given: [period], value: 1/v, unit: s}
   - {called: ['^period'], given: [frequency], value: 1/v, unit: Hz}
   - {called: [radius], given: [diameter], value: v/2, unit: m}
+  - {called: ['(cross.section\w*|frontal) area'], given: [radius], value: pi*v**2, unit: m}
+  - {called: ['(cross.section\w*|frontal) area'], given: [diameter], value: pi/4*v**2, unit: m}
   - {called: [diameter], given: [radius], value: 2*v, unit: m}
   - {called: ['(decay|elimination) (rate|constant)', rate constant], given: [half-life], value: log(2)/v, unit: s}
   - {called: ['(decay|elimination|relaxation) (rate|constant)'], given: [lifetime, time constant], value: 1/v, unit: s}

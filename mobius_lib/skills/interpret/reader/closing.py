@@ -1,6 +1,7 @@
 """Closes a system under its definitions: each name is an unknown, a value, or a definition to be followed."""
 
 import math
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
@@ -27,6 +28,7 @@ CLOSE_CALL = 0.8
 """A difference of costs, which are log-odds: about two to one."""
 SECTION = 2
 """The distance between two paragraphs of one section."""
+_SCALED = re.compile("_(?:prime|tilde|hat|bar|star)")
 _COORDINATES = frozenset(["t", "x", "y", "z", "r", "theta"])
 
 
@@ -238,6 +240,8 @@ class Closure:
         asks = len(meaning.missing)
         if self.reading.is_chosen(relation) and is_outright:
             return True
+        if _only_rescales(offer, meaning):
+            return False
         formula = self.reading.formula(relation.equation.id)
         if formula and steps > SECTION and self.reading.symbols.is_reused(offer.name, self.scope, formula.scope):
             return False
@@ -283,6 +287,13 @@ class Closure:
             return True
         rivals = {other.expression for other in self.offers.of(offer.name) if other.cost < OUTRIGHT}
         return formula.stance == "asserted" and offer.cost < OUTRIGHT and len(rivals) == 1
+
+
+def _only_rescales(offer: Offer, meaning: Meaning) -> bool:
+    """In m = μ m′ the paper defines a scaled mass, and says nothing of m."""
+    is_primed = any(str(node.args[0]) == offer.name for node in nodes(offer.expression, forms.diff))
+    marked = {other for other in offer.needs & meaning.missing if _SCALED.sub("", other) == offer.name != other}
+    return offer.expression.is_Mul and (is_primed or bool(marked))
 
 
 def _varies(offer: Offer, meaning: Meaning) -> bool:

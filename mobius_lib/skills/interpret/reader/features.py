@@ -60,7 +60,7 @@ FEATURES = {
     "introduced": Feature(1, "the text introduces it as the model"),
     "scaled": Feature(1, "it is the form that the paper has made dimensionless"),
     "special": Feature(-1, "the text introduces it as a special case"),
-    "contained": Feature(-1, "it is part of another system, or holds fixed what that lets vary"),
+    "contained": Feature(-1, "it is part of another system, holds fixed what that lets vary, or is recast as it"),
     "repeated": Feature(1, "the paper prints it again"),
     "taken": Feature(1, "it uses the names that the user set"),
     "idle": Feature(-1, "it lacks names that the user set"),
@@ -104,17 +104,20 @@ def _from_structure(found: Found, others: Sequence[Found], reading: Reading) -> 
     printed = [*found.relations, *parts]
     displayed = (other for other in others if other.relations[0].equation.display and not other.marks)
     varying = {name for other in displayed for name in other.orders}
+    # A method's steps for x and v are no richer than the one law that they solve.
+    is_rich = evolves and not ("scheme" in found.marks and any(_is_posed(other) for other in others))
     return {
         "field": found.complete is not None,
         # A wave equation with its conditions is as rich as the pair of first-order laws that it is turned into.
-        "coupled": evolves and (sum(found.orders.values()) if found.posed else len(found.unknowns)) > 1,
-        "size": math.log(min(len(found.unknowns), 4)) if evolves else 0,
+        "coupled": is_rich and (sum(found.orders.values()) if found.posed else len(found.unknowns)) > 1,
+        "size": math.log(min(len(found.unknowns), 4)) if is_rich else 0,
         "nonlinear": evolves and not all(is_linear(part, unknowns) for part in (*residuals, *forces)),
         "inline": not any(law.equation.display and law.line is None for law in printed),
         "general": evolves and not found.complete and all(map(_is_general, found.relations)),
         "contained": bool(varying & set(found.constants) - found.keys)
         or _is_torn(found, others)
-        or _is_a_term(found, others),
+        or _is_a_term(found, others)
+        or _is_recast(found, others, reading),
     }
 
 
@@ -127,6 +130,13 @@ def _is_a_term(found: Found, others: Sequence[Found]) -> bool:
     """Whether it is a formula that only spells out part of a system of rates."""
     whole = (other for other in others if _is_posed(other))
     return "formula" in found.marks and any(set(found.laws) <= set(other.definitions) for other in whole)
+
+
+def _is_recast(found: Found, others: Sequence[Found], reading: Reading) -> bool:
+    """Whether it lacks values because the paper goes on to rewrite it in new constants, and gives those."""
+    kin = (other for other in others if _is_posed(other) and other.orders == found.orders and not other.missing)
+    later = (other for other in kin if reading.place(other.laws[0]) > reading.place(found.laws[0]))
+    return len(found.missing) > 1 and any({*other.constants} - {*found.constants} for other in later)
 
 
 def _is_torn(found: Found, others: Sequence[Found]) -> bool:

@@ -18,7 +18,7 @@ from .events import read_events, read_rules
 from .extents import read_extents
 from .fields import read_field_statements
 from .formulae import read_formulae
-from .indirect import read_arithmetic, read_ladders, read_multiples, turn_rates
+from .indirect import read_arithmetic, read_ladders, read_matrices, read_multiples, read_unities, turn_rates
 from .labels import link_named_cases, mark_curves
 from .listings import read_listed_spans, read_state_arrays
 from .naming import call_by_glosses, name_by_definitions, name_by_vectors, name_run_on_rows, read_starts_at_symbols
@@ -54,12 +54,14 @@ def read_statements(
     link_named_cases(wordings, cues)
     mark_curves(wordings)
     prose = [wording for wording in wordings if wording.sentence.kind in ("paragraph", "caption")]
+    rows = [wording for wording in wordings if wording.sentence.kind == "table"]
+    starts = [row for row in rows if len(row.numbers) == 1 and row.numbers[0].assignment.is_initial]
     statements = Statements(
         sentences=sentences,
         formulae=list(read_formulae(paper, passages, wordings)),
         assignments=[number.assignment for wording in wordings for number in wording.numbers],
         glosses=glosses,
-        conditions=[condition for wording in prose for condition in read_conditions(wording)],
+        conditions=[condition for wording in (*prose, *starts) for condition in read_conditions(wording)],
         draws=[draw for wording in prose for draw in read_draws(wording)],
         extents=[extent for wording in prose for extent in read_extents(wording)],
         events=[event for wording in prose for event in read_events(wording)],
@@ -67,9 +69,8 @@ def read_statements(
         observations=[observation for wording in prose for observation in read_observations(wording)],
         **read_field_statements(wordings),
     )
-    for read in (read_multiples, read_arithmetic, read_ladders, read_starts_at_symbols):
+    for read in (read_multiples, read_arithmetic, read_ladders, read_matrices, read_starts_at_symbols, read_unities):
         statements.assignments += [value for wording in prose for value in read(wording)]
-    rows = (wording for wording in wordings if wording.sentence.kind == "table")
     statements.assignments += [value for row in rows for value in read_cell_multiples(row)]
     for listing in (sentence for sentence in sentences if sentence.kind == "listing"):
         statements.conditions += read_state_arrays(listing)

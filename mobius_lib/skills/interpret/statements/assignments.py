@@ -78,6 +78,7 @@ def _assignment(claim: Claim, start: int, wording: Wording) -> Assignment:
         upper=claim.value_upper,
         relation=claim.relation,
         role=role,
+        is_initial=sentence.kind == "listing" and (claim.symbol or "").endswith("(0)"),
     )
 
 

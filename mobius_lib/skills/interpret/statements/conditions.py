@@ -137,7 +137,7 @@ def _measure(number: Number, wording: Wording) -> Condition:
     elif direction == "from-level" and kind_of(value.unit) != "angle":
         direction = "up"
     return Condition(
-        **wording.place(number.start, number.end, stance=value.stance, source=value.source),
+        **wording.place(number.start, number.end, stance=value.stance, source=value.source, figures=value.figures),
         kind="measure",
         values=[typed(value)],
         unit=value.unit,

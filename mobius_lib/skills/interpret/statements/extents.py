@@ -18,7 +18,12 @@ UNNAMED = ""
 
 
 def read_extents(wording: Wording) -> Iterator[Extent]:
-    """The interval in which a pulse is on, or in which one piece of a law holds, is no extent."""
+    """The interval in which a pulse is on, or in which one piece of a law holds, is no extent.
+
+    Nor is the time that a computer took.
+    """
+    if wording.numbers and wording.find("machine_time"):
+        return
     pieces = [maths for maths in find_maths(wording.sentence.text) if "cases" in maths.latex]
     for number, following in zip(wording.numbers, [*wording.numbers[1:], None], strict=False):
         extent = _limits(number, following, wording) or _length(number, wording) or _moment(number, wording)

@@ -34,6 +34,8 @@ _ARITHMETIC = re.compile(
     r"(?=.*\d)(?=.*(?:[/*+]|\\(?:ln|log|exp|sqrt|times|cdot|[dt]?frac)|e\^))"
     r"(?:[-+*/(){}^. \d]|e(?=\^)|\\(?:ln|log|exp|sqrt|pi|times|cdot|[dt]?frac|left|right)(?![a-z])){3,60}"
 )
+_CELLS = r"\\begin\{[pb]matrix\}((?:(?!\\end).){1,400})\\end\{[pb]matrix\}"
+_EQUAL_MATRICES = re.compile(f"{_CELLS} ?= ?{_CELLS}")
 MAX_RUNGS = 12
 _FACTORS = {"twice": 2, "double": 2, "equal to": 1, "the same as": 1}
 
@@ -96,6 +98,16 @@ def read_sides(wording: Wording) -> Iterator[Assignment]:
             for value in values:
                 if not rename(value, side) and re.match(r"[-\d]", side) and (fields := solved(value, side)):
                     yield value.model_copy(update=fields)
+
+
+def read_matrices(wording: Wording) -> Iterator[Assignment]:
+    """From a matrix of names that equals one of numbers."""
+    for pair in _EQUAL_MATRICES.finditer(wording.sentence.text):
+        names, numbers = (re.split(r"&|\\\\", cells) for cells in pair.groups())
+        place = wording.place(wording.position(pair.start()), wording.position(pair.end() - 1))
+        for latex, digits in zip(names, numbers, strict=True) if len(names) == len(numbers) else ():
+            if "&" in pair[1] and (name := plain_name(latex.strip())) and re.fullmatch(r" *-?\d*\.?\d+ *", digits):
+                yield Assignment(**place, name=name, value=float(digits))
 
 
 def read_arithmetic(wording: Wording) -> Iterator[Assignment]:
@@ -169,6 +181,18 @@ def read_multiples(wording: Wording) -> Iterator[Assignment]:
         counts = [count for count, _, _ in spelt_numbers(words[1])] if words else []
         if words and (factor := _FACTORS.get(words[1]) or next(iter(counts), None)):
             yield Assignment(**wording.place(start, at), name=name, value=factor, times=other)
+
+
+def read_unities(wording: Wording) -> Iterator[Assignment]:
+    """From "a particle of unit mass", and "with ħ, m and ω as the units"."""
+    for cue in wording.cues.pattern("unit_sized", r"\b").finditer(wording.text):
+        called = cue[0].rpartition("unit ")[2]
+        yield Assignment(**wording.place(*cue.span()), called=called, value=1, is_adopted=True)
+    if cue := wording.find("as_units"):
+        for name, start, end in (symbol for symbol in wording.symbols if 0 <= cue.start() - symbol[2] < 70):
+            if "=" not in wording.text[start:end]:
+                place, reason = wording.place(start, end), "the paper takes it as a unit"
+                yield Assignment(**place, name=name, value=1, is_adopted=True, derivation=reason)
 
 
 def multiples_in(latex: str, place: dict[str, Any]) -> Iterator[Assignment]:

@@ -9,12 +9,12 @@ from mobius_lib.artifacts.statements import Condition, Extent, Sentence
 from .quantities import written
 
 DIGITS = r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?"
-_LINE = r"(?m)^[^#%\n]{0,24}?\b"
+_LINE = r"(?m)^[^#%\n]{0,70}?\b"
 _ARRAY = rf"(?:c|(?:\w+\.)?array)?[(\[]{{1,2}} *({DIGITS}(?:[,; ] *{DIGITS})+) *[)\]]"
 _SOLVER = r"(?:solve_ivp|ode\d+\w?) *\([@\w.]+, *"
 _STATE_ARRAY = re.compile(
     rf"{_LINE}(?:(?i:[a-z]_?0|state_?0|\w?ini|\w*init\w*|ics?|start\w*) *(?:=|<-) *"
-    rf"|odeint *\([\w.]+, *|{_SOLVER}(?:\w+|[(\[][^()\[\]]+[)\]]), *){_ARRAY}"
+    rf"|odeint *\([\w.]+, *|(?:ode|lsoda) *\((?:y *= *)?|{_SOLVER}(?:\w+|[(\[][^()\[\]]+[)\]]), *){_ARRAY}"
 )
 _TIMES = r"(?i:t|ts|times?|t_?(?:span|eval|range|vec|list|points|grid)) *(?:=|<-) *"
 _SPAN = re.compile(

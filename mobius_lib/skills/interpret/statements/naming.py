@@ -17,6 +17,8 @@ _JOINT = re.compile(r",? ?(?:and )?")
 _ARE_SET_TO = re.compile(r" (?:(?:is|are|was|were) )?(?:\w+ly )?(?:(?:initiali[sz]ed|set|fixed|started) )?(?:to|at) ")
 _MOVED_TO = re.compile(r" (?:is |was )?(?:raised|lowered|increased|decreased|reduced|changed)(?: from [a-z ]+)? to ")
 _LIES_WITHIN = re.compile(r" (?:[a-z]+ ){0,3}(?:with)?in the (?:interval|range) ")
+_RUNS_OVER = re.compile(r" (?:(?:is |was )?[a-z]+ )?(?:over|through|across|among)(?: the (?:values|set))? [{(]?")
+_BOTH_ARE = re.compile(r"\b[Tt]he ((?:[a-z]+ )?[a-z]+) and (?:the )?(?:[a-z]+ ){1,2}(?:are|were) (?:[a-z]+ ){0,3}$")
 _ARE_FOR = re.compile(r" for (?:the \w+ )?")
 _STATE = r"(?<![\w}])([^\W\d])\u20d7?"
 _NAMES_A_VECTOR = re.compile(rf"{_STATE}(?:\(t\))? ?[=≡] ?([(\[{{](?:[^=()\[\]]|\(t\))+,(?:[^=()\[\]]|\(t\))+[)\]}}])")
@@ -125,6 +127,9 @@ def _name_in_turn(wording: Wording) -> None:
             symbols = symbols[-1:]  # "x is set to a and y to 0"
         is_set = verb and (numbers[0].assignment.is_initial or "set" in verb[0])
         is_for = len(numbers) > 1 and _ARE_FOR.fullmatch(text, numbers[-1].end, symbols[0][1])
+        if len(numbers) > 1 and _RUNS_OVER.fullmatch(text, symbols[-1][2], numbers[0].start):
+            for number in numbers:
+                number.assignment.name, number.assignment.is_case = symbols[-1][0], True
         is_listed = len(numbers) == 1 and _is_an_entry(symbols[-1], numbers[0], wording)
         symbols = symbols[-1:] if is_listed else symbols
         if (is_set or is_for or is_listed) and len(symbols) == len(numbers):
@@ -156,7 +161,8 @@ def _call_in_turn(wording: Wording) -> None:
             for at, owner in zip(places[:-1], owners, strict=False):
                 words = re.split(r"(?i)\b(?:the|an?|its|their|with|of) ", owner)[-1].lower().split()[-3:]
                 is_elided = own and head.endswith("s") and words and not words[-1].endswith("s")
-                nameless[at].assignment.called = " ".join([words[-1], head] if is_elided else words)
+                value = nameless[at].assignment
+                value.called = " ".join([words[-1], head] if is_elided else words) or value.called
 
 
 def _call_by_words(wording: Wording) -> None:
@@ -185,7 +191,11 @@ def _name_the_varied(wording: Wording) -> None:
 
 
 def _name_alike(wording: Wording) -> None:
-    """In "m_1, m_2 = 2" the value is for both."""
+    """In "m_1, m_2 = 2" the value is for both. So it is in "the mass and the length are 2"."""
+    if len(wording.numbers) == 1 and (pair := _BOTH_ARE.search(wording.before(only := wording.numbers[0]))):
+        wording.add(
+            only.assignment.model_copy(update={"name": None, "called": pair[1], "source": wording.sentence.source})
+        )
     for number in list(wording.numbers):
         base, _, index = (number.assignment.name or "").partition("_")
         lead = wording.text[: number.start]

@@ -14,6 +14,7 @@ _SETS_APART = re.compile(
     r"\d+|[oxyz]|max|min|end|final|init\w*|start|crit\w*|c|cr|eq|eff|tot\w*|th|star|prime|d*dot|infty"
 )
 """Subscripts that make another quantity of a letter."""
+_OF_AN_INPUT = ("app", "ext", "inj", "stim")
 _INTERCHANGED = ({"omega", "w"}, {"nu", "v"}, {"rho", "p"}, {"kappa", "k"}, {"E", "V"})
 
 
@@ -38,7 +39,8 @@ def resemblance(name: str, other: str) -> int:
         is_interchanged = bool(mark) and {base, other_base} in _INTERCHANGED
         return 3 if base == other_base else 2 if base.lower() == other_base.lower() else int(is_interchanged)
     shorter, longer = sorted((mark, other_mark), key=len)
-    if base != other_base or "_" not in (name if mark == longer else other) or _SETS_APART.fullmatch(longer):
+    is_a_subscript = "_" in (name if mark == longer else other) or longer in _OF_AN_INPUT
+    if base != other_base or not is_a_subscript or _SETS_APART.fullmatch(longer):
         return 0
     if shorter and not longer.startswith(shorter):
         return int(shorter.isalpha() and longer.isalpha() and len(longer) > 2 and not _SETS_APART.fullmatch(shorter))

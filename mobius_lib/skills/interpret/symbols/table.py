@@ -51,6 +51,10 @@ class Symbols:
     def gloss(self, name: str, scope: str) -> str:
         return next(self._holding(name, scope), "")
 
+    def meaning(self, name: str, scope: str) -> str:
+        """Its gloss, or else what its letter usually stands for."""
+        return self.gloss(name, scope) or self.rules.get("usual_meanings", {}).get(re.sub(r"_\d$", "", name), "")
+
     def description(self, name: str, scope: str) -> str:
         """A gloss that names a quantity, and so is fit to show, or nothing."""
         heads = (
@@ -134,9 +138,9 @@ class Symbols:
 
     @cached_property
     def worded(self) -> list[tuple[Assignment, list[str]]]:
-        """The settings that have words: their own, their symbol's gloss, or in code a name such as growthRate."""
+        """The numbers that have words: their own, their symbol's gloss, or in code a name such as growthRate."""
         found = []
-        for value in (v for v in self.statements.assignments if _is_given(v) and v.role != "result"):
+        for value in (v for v in self.statements.assignments if _is_given(v) and not (v.name and v.role == "result")):
             name = value.name or ""
             spelt = (
                 re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name)
@@ -153,7 +157,7 @@ class Symbols:
 
     def standard(self, name: str, scope: str, dimension: units.Dimension | None = None) -> Standard | None:
         if scope not in self._nearby:
-            near = (sentence.text for sentence in self.statements.sentences if distance(sentence.scope, scope) <= 3)
+            near = (s.text for s in self.statements.sentences if s.kind == "title" or distance(s.scope, scope) <= 3)
             self._nearby[scope] = " ".join(near)
         return standard_constant(name, self.glosses(name, scope), self._nearby[scope], self.phrases, dimension)
 
@@ -339,7 +343,7 @@ class Symbols:
 
     def _by_description(self, name: str, scope: str) -> list[Assignment]:
         """Numbers with no symbol, for the very thing that the paper calls this symbol and no other."""
-        gloss = self.gloss(name, scope) or self.rules.get("usual_meanings", {}).get(re.sub(r"_\d$", "", name), "")
+        gloss = self.meaning(name, scope)
         called = self._words(gloss)
         if not called:
             return []
@@ -420,7 +424,7 @@ def _called_by_unit(value: Assignment) -> str:
 
 def _convert(value: Assignment, formula: str) -> Assignment:
     unit = units.to_si(1, value.unit)[1]
-    unit = f"1/({unit})" if formula.endswith("/v") else unit
+    unit = f"1/({unit})" if formula.endswith("/v") else f"{unit}2" if formula.endswith("v**2") else unit
     number = plain.evaluate(formula, {"v": in_si(value)})
     return value.model_copy(
         update={"value": number, "unit": unit, "derivation": formula.replace("v", f"({value.called})")}

@@ -30,6 +30,7 @@ from ...compiler.fields.notation import TIMES
 from ...compiler.fields.operators import HAMILTONIAN, NABLAS, OPERAND, head_of
 from ...compiler.relations import Relation
 from ..found import Found
+from ..offers import offers_of
 from ..reading import Reading
 from .formulae import piecewise_lines
 from .offers import Offers
@@ -115,6 +116,14 @@ def _is_only_primed(system: FieldSystem, survey: Survey) -> bool:
     return forms.PRIME in marks and not is_named and max(orders, default=0) == 1
 
 
+def _holds_a_field_twice(system: FieldSystem, survey: Survey) -> bool:
+    """After u = exp(ax) V, a law for u is the law for V again."""
+    moving = {name for law in system.laws for name in law.moving}
+    offers = (offer for name in sorted(moving) for offer in offers_of(survey.reading).printed.get(name, []))
+    products = (offer for offer in offers if offer.expression.has(sympy.exp) and not offer.expression.has(forms.diff))
+    return any(offer.expression.is_Mul and len(offer.needs & moving - {offer.name}) == 1 for offer in products)
+
+
 def _is_a_model(system: FieldSystem, survey: Survey) -> bool:
     frame = system.frame
     for law in system.laws:
@@ -134,6 +143,8 @@ def _is_a_model(system: FieldSystem, survey: Survey) -> bool:
         totals = (node for node in nodes(law.sides, forms.integral) if not set(free_names(node)) & set(frame.unknowns))
         if any(len(node.args) < 4 for node in totals) and not survey.reading.is_chosen(law.relation):
             return False  # A sum of waves, which solves some other law.
+    if frame.time in frame.unknowns or (_holds_a_field_twice(system, survey) and not survey.reading.is_led):
+        return False
     if frame.time in TIMES and (set(frame.space) & set(TIMES) or _is_only_primed(system, survey)):
         return False  # A change of variable.
     moves = {law.subject for law in survey.laws if law.time in TIMES and not law.space}

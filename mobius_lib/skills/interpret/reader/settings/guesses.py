@@ -9,6 +9,7 @@ import sympy
 from mobius_lib import units
 from mobius_lib.artifacts.recipe import Line
 from mobius_lib.artifacts.statements import Assignment, Stance, Statement, distance
+from mobius_lib.maths.latex.vocabulary import GREEK
 
 from ...statements.quantities import has_unit, written
 from ...symbols.descriptions import content_words, overlap
@@ -17,6 +18,9 @@ from .draft import Draft, Offer, derived, guessed, line_of, said
 from .sides import Slot
 from .subject import Subject
 from .vantage import Tier
+from .variants import varied_values
+
+_ORDINALS = ("first", "second", "third", "fourth")
 
 Hint = tuple[Assignment, str]
 """A value, and why it may be the one."""
@@ -27,7 +31,7 @@ def guess_constant(draft: Draft, name: str, dimension: units.Dimension | None) -
     if line := _as_the_unit(draft, name) or _as_the_total(draft, name):
         draft.set[name] = line
         return
-    for hints in (_respelt, _ranges, _described, _with_letters, _of_all, _unasserted, _anywhere):
+    for hints in (_respelt, _ranges, _described, _with_letters, _of_all, _unasserted, _anywhere, _absent):
         for value, reason in hints(draft, name):
             fits = dimension is None or not has_unit(value.unit) or units.dimension(value.unit) == dimension
             if fits and not value.times:
@@ -68,6 +72,9 @@ def guess_start(draft: Draft, slot: Slot) -> Offer | None:
     )
     hints += [(value, "the paper only supposes this start, or credits it to others") for value in supposed]
     hints += _described(draft, slot.name, is_start=True) if not slot.order else []
+    if not slot.order and f"{slot.name}_1" not in subject.displayed:
+        firsts = _hints(draft, f"{slot.name}_1", "the paper counts its steps from 1")
+        hints += [hint for hint in firsts if hint[0].is_initial]
     hints += _coded(draft, slot)
     hints += _in_a_state(draft, slot)
     offers = (Offer(value, guessed(line_of(value), reason)) for value, reason in hints if not value.times)
@@ -84,10 +91,11 @@ def _in_a_state(draft: Draft, slot: Slot) -> Iterator[Hint]:
 
 
 def _coded(draft: Draft, slot: Slot) -> Iterator[Hint]:
-    """A listing's `THETA1 = 2`, `init_x = 2` or `xinit = 2`, if it gives one number."""
+    """A listing's `THETA1 = 2`, `th0 = 2`, `init_x = 2` or `xinit = 2`, if it gives one number."""
     subject = draft.subject
     own = slot.name.replace("_", "").lower()
-    spelt = re.compile(rf"(?:init(?:ial)?|start)?{own}(?:0|init(?:ial)?|start)?")
+    short = f"|{own[:2]}(?:0|init)" if slot.name in GREEK else ""
+    spelt = re.compile(rf"(?:init(?:ial)?|start)?{own}(?:0|init(?:ial)?|start)?{short}")
     names = [name for name in subject.symbols.valued_names if spelt.fullmatch(name.replace("_", "").lower())]
     names = [name for name in names if name == slot.name or (name not in subject.displayed and len(name) > 1)]
     values = [value for name in names for value in subject.symbols.spelt(name, subject.scope)]
@@ -128,16 +136,33 @@ def _respelt(draft: Draft, name: str, least: int = 1) -> Iterator[Hint]:
     subject = draft.subject
     other, like = _other_spelling(subject, name)
     for value, reason in _hints(draft, other, f"the paper gives {other}, which this model lacks") * (like >= least):
-        if like > 1 or value.figures or distance(value.scope, subject.scope) <= 2 or subject.is_in_company(value):
+        if like > 1 or value.figures or distance(value.scope, subject.scope) <= 2 or _is_among_ours(value, subject):
             yield value, reason
     if subject.values(name):
         return
-    # Two like bodies are often given one mass.
     base, _, index = name.partition("_")
-    if index.isdigit() and index != "0" and base not in subject.displayed:
-        part = f"{base}_{'xyz'[int(index) - 1]}" if index in ("1", "2", "3") else base
-        yield from _hints(draft, part, f"the paper lists the values of {base}") if part not in subject.displayed else ()
-        yield from _hints(draft, base, f"the paper gives only {base}")
+    if index in ("1", "2", "3") and (part := f"{base}_{'xyz'[int(index) - 1]}") not in subject.displayed:
+        yield from _hints(draft, part, f"the paper lists the values of {base}") if base not in subject.displayed else ()
+    for shared in _shared_spellings(name, subject):
+        yield from (hint for hint in _hints(draft, shared, f"the paper gives only {shared}") if hint[0].value)
+
+
+def _shared_spellings(name: str, subject: Subject) -> list[str]:
+    """Like parts are often given one value: as m for m_1 and m_2, as τ_{E,I}, or as w_{ij} for every weight."""
+    base, _, label = name.partition("_")
+    labels = [other[len(base) + 1 :] for other in subject.found.constants if other.startswith(f"{base}_")]
+    labels = [other for other in labels if len(other) == len(label) and not subject.values(f"{base}_{other}")]
+    if label in ("", "0") or not (label.isdigit() or len(labels) > 1):
+        return []
+    marks = ["", "ijk"[: len(label)], "".join(labels), "".join(labels[::-1])]
+    return [spelling for mark in marks if (spelling := f"{base}_{mark}".rstrip("_")) not in subject.displayed]
+
+
+def _is_among_ours(value: Assignment, subject: Subject) -> bool:
+    """Whether its set gives a value to another of the system's names, however it spells that."""
+    others = subject.symbols.company(value) - {value.name}
+    alike = sum(any(resemblance(name, other) for other in others) for name in subject.found.constants)
+    return subject.is_in_company(value) or alike > 1
 
 
 @lru_cache(maxsize=512)
@@ -179,23 +204,50 @@ def _ranges(draft: Draft, name: str) -> Iterator[Hint]:
 
 
 def _described(draft: Draft, name: str, is_start: bool = False) -> Iterator[Hint]:
-    """A number whose words fit this name's gloss better than that of any other of the system's."""
+    """A number whose words fit this name's gloss best. Names that share a gloss share such numbers out."""
     subject, synonyms = draft.subject, draft.subject.symbols.rules.get("quantity_names", {})
     rivals = subject.found.unknowns if is_start else [*subject.names]
-    glosses = {other: content_words(subject.gloss(other), synonyms) for other in (name, *rivals)}
+    glosses = {
+        other: content_words(subject.symbols.meaning(other, subject.scope), synonyms) for other in (name, *rivals)
+    }
     found = []
     for value, words in subject.symbols.worded if glosses[name] else ():
         is_of_the_start = value.is_initial and ("initial" in words or "starting" in words or value.case == "")
-        if (value.name in subject.displayed) or (is_start and not is_of_the_start) or draft.has_taken(value):
-            continue
         words = [word for word in words if word not in ("initial", "starting")] if is_start else words
-        fit = overlap(glosses[name], words)
-        if fit and all(overlap(gloss, words) < fit for other, gloss in glosses.items() if other != name):
+        if (is_start and not is_of_the_start) or not (fit := overlap(glosses[name], words)):
+            continue
+        peers = sorted(other for other, gloss in glosses.items() if overlap(gloss, words) >= fit)
+        is_free = value.name not in subject.displayed and not draft.has_taken(value)
+        if is_free and (peers == [name] or name in _owners(value, peers, subject)):
             found.append((fit, value))
-    ranked = [value for _, value in sorted(found, key=lambda pair: (-pair[0], not pair[1].is_adopted))]
+    ranked = [
+        v for _, v in sorted(found, key=lambda pair: (pair[1].role == "result", -pair[0], not pair[1].is_adopted))
+    ]
+    # What the paper calls a constant can hardly be a result of its model, wherever it stands, if it has one value.
+    is_sole = len({value.value for value in ranked}) == 1 and not is_start
     for value in draft.vantage.by_tier(ranked):
-        if value.is_adopted or value.figures or is_start or distance(value.scope, subject.scope) <= 3:
+        is_near = value.is_adopted or value.figures or is_start or distance(value.scope, subject.scope) <= 3
+        if (is_near and value.role != "result") or value.figures or is_sole:
             yield value, f'the paper gives this for "{value.called or value.name}"'
+
+
+def _owners(value: Assignment, peers: list[str], subject: Subject) -> list[str]:
+    """Of m_1 and m_2, whose is "the second mass", or "both masses", or each of "the masses are 2 and 3"."""
+    if len({name.partition("_")[0] for name in peers}) > 1:
+        return []
+    if counted := [at for at, word in enumerate(_ORDINALS) if word in value.called.split()]:
+        return peers[counted[0] : counted[0] + 1]
+    listed = [other for other in subject.statements.values_in(value.order) if other.called == value.called]
+    if len(listed) == len(peers):
+        return [name for name, other in zip(peers, listed, strict=True) if other is value]
+    return peers if subject.phrases.has("all_alike", subject.statements.lead_in(value)[-50:]) else []
+
+
+def _absent(draft: Draft, name: str) -> Iterator[Hint]:
+    """From "we neglect damping", where the paper never gives the damping a size."""
+    for variation in draft.vantage.by_tier(draft.subject.statements.variations):
+        if not variation.factor and not variation.is_compared and draft.subject.constant_of(variation) == name:
+            yield from ((value, "the paper does without it") for value in varied_values(name, [], variation))
 
 
 def _with_letters(draft: Draft, name: str) -> Iterator[Hint]:

@@ -6,19 +6,23 @@ from collections.abc import Iterator
 import sympy
 
 from mobius_lib import units
+from mobius_lib.artifacts.recipe import Line
 from mobius_lib.artifacts.statements import Assignment, distance
 from mobius_lib.maths import forms, plain
 
 from ...compiler.relations import Relation
 from ...compiler.rules import isolate
+from ...compiler.solving import sample
 from ...statements.quantities import in_si, typed
-from .draft import Draft, derived, guessed, line_of, number_of
+from .draft import Draft, derived, free_names, guessed, line_of, number_of
+from .subject import Subject
 from .vantage import Tier
 
 REACH = 3
 """The greatest distance from the system at which such a value counts, unless it is said of the run's figure."""
 AS_PRINTED = 0.06
 """How far a group may lie from its formula, through the rounding of all their values."""
+MAX_NESTING = 3
 _COMMONPLACE = {units.dimension(unit) for unit in ("1", "m", "s", "1/s", "m/s")}
 
 
@@ -29,7 +33,7 @@ def add_from_groups(draft: Draft) -> None:
         draft.set[name] = derived(plain.to_text(formula), relation.source, "it follows from the paper's other values")
         for other in forms.names(formula):
             draft.need(other)
-    _add_from_a_product(draft)
+    _add_free_scales(draft)
 
 
 def _lacking(draft: Draft) -> list[str]:
@@ -44,8 +48,15 @@ def _relations(draft: Draft) -> Iterator[Relation]:
         is_plain = relation.sign == "=" and not relation.statement.conditions
         if formula and is_plain and formula.stance == "asserted" and relation.equation.id not in subject.equation_ids:
             is_near = distance(formula.scope, subject.scope) <= REACH or formula.figures
-            if is_near and not relation.sides.has(*forms.INERT.values()):
+            others = {*relation.names} - {*subject.found.constants}
+            is_its_one_formula = others == {str(relation.lhs)} and len(_formulae_for(min(others), subject)) == 1
+            is_ours = len(relation.names) > 1 + len(others) and (not others or is_its_one_formula)
+            if (is_near or is_ours) and not relation.sides.has(*forms.INERT.values()):
                 yield relation
+
+
+def _formulae_for(name: str, subject: Subject) -> set[sympy.Expr]:
+    return {relation.rhs for _, relation in subject.asserted([name]) if not relation.rhs.is_number}
 
 
 def groups_of(draft: Draft) -> Iterator[tuple[str, Relation]]:
@@ -57,12 +68,34 @@ def groups_of(draft: Draft) -> Iterator[tuple[str, Relation]]:
             yield group, relation
 
 
+def _ties(draft: Draft) -> Iterator[Relation]:
+    """What ties its constants together: a group that has a value, or an equality such as √(g/l) = 2 or l = g.
+
+    A bare equality may only be a threshold or a limit, so the paper must say that it works with it.
+    """
+    yield from (relation for _, relation in groups_of(draft))
+    subject = draft.subject
+    for relation in _relations(draft):
+        is_a_size = relation.rhs != 0 and (relation.rhs.is_number or relation.lhs.is_Symbol)
+        if is_a_size and len(relation.names) > 1 and {*relation.names} <= {*draft.wanted}:
+            formula = subject.statements.by_equation[relation.equation.id]
+            is_meant = subject.phrases.has("adopted", subject.statements.lead_in(formula))
+            if is_meant and not formula.unit and draft.vantage.tier(formula) < Tier.SIBLING:
+                yield relation
+
+
+def _solved_for(name: str, relation: Relation) -> sympy.Expr | None:
+    own, other = relation.sides if name in forms.names(relation.lhs) else (relation.rhs, relation.lhs)
+    return None if name in forms.names(other) else isolate(own, other, sympy.Symbol(name))
+
+
 def _solutions(draft: Draft) -> Iterator[tuple[str, sympy.Expr, Relation]]:
     lacking = set(_lacking(draft))
-    for _, relation in groups_of(draft) if lacking else ():
-        if len(unset := set(forms.names(relation.rhs)) & lacking) == 1:
+    for relation in _ties(draft) if lacking else ():
+        if len(unset := set(relation.names) & lacking) == 1:
             (name,) = unset
-            if (formula := isolate(relation.rhs, relation.lhs, sympy.Symbol(name))) is not None:
+            is_a_circle = any(name in free_names(draft.set[other]) for other in relation.names if other in draft.set)
+            if not is_a_circle and (formula := _solved_for(name, relation)) is not None:
                 yield name, formula, relation
 
 
@@ -104,18 +137,42 @@ def solve_own_equalities(draft: Draft) -> None:
                 draft.write(name, derived(f"{number:.12g}", formula.source, "it solves the figure's equality"), formula)
 
 
-def _add_from_a_product(draft: Draft) -> None:
-    """From GM = 4π², where the equations hold the two only as that product."""
-    for relation in _relations(draft) if len(_lacking(draft)) > 1 else ():
-        factors = list(relation.lhs.args) if relation.lhs.is_Mul and relation.rhs.is_number else []
-        if len(factors) == 2 and {*map(str, factors)} <= {*_lacking(draft)}:
-            first, second = factors
-            traded = {first: 2 * first, second: second / 2}
-            if all(side.xreplace(traded) == side for pair in draft.subject.equations for side in pair):
-                reason = f"only {first}·{second} matters, and the paper gives that"
-                size = plain.to_text(relation.rhs)
-                draft.set |= {str(first): derived(size, relation.source, reason)}
-                draft.set |= {str(second): derived("1", relation.source, reason)}
+def _add_free_scales(draft: Draft) -> None:
+    """Given only k/m, or GM, the motion is the same for any m, or any M. That one is set to 1."""
+    lacking, lines = set(_lacking(draft)), dict[str, Line]()
+    for relation in _ties(draft) if len(lacking) > 1 else ():
+        used = {name for line in lines.values() for name in free_names(line)}
+        for name in sorted({*relation.names} & lacking - used - {*lines})[:1]:
+            if {*relation.names}.isdisjoint(lines) and (formula := _solved_for(name, relation)) is not None:
+                lines[name] = derived(plain.to_text(formula), relation.source, "the paper gives their combination")
+    known = draft.subject.found.system.set | draft.set | lines
+    scales = {name: line for line in known.values() for name in free_names(line) if name in lacking - {*lines}}
+    if scales and all(_cancels(name, known, draft.subject) for name in scales):
+        draft.set |= lines
+        for name, line in scales.items():
+            draft.set[name] = derived("1", line.source, "it cancels, since the paper gives the others in terms of it")
+        for name in [name for line in lines.values() for name in free_names(line)]:
+            draft.need(name)
+
+
+def _cancels(name: str, lines: dict[str, Line], subject: Subject) -> bool:
+    """Whether doubling it only multiplies each law through, and no start or limit rests on it."""
+    symbol, count = sympy.Symbol(name), len(subject.found.relations)
+    resting = {name}
+    for _ in lines:
+        resting |= {key for key, line in lines.items() if not resting.isdisjoint(free_names(line))}
+    if not all(key.isidentifier() and not key.endswith(("_start", "_end")) for key in resting):
+        return False
+    rules = {sympy.Symbol(key): plain.from_text(lines[key].text) for key in sorted(resting - {name})}
+    rules |= {sympy.Symbol(key): sympy.Integer(0) for key, line in lines.items() if number_of(line) == 0}
+    laws, definitions = [lhs - rhs for lhs, rhs in subject.equations[:count]], subject.equations[count:]
+    rules |= {lhs: rhs for lhs, rhs in definitions if lhs.is_Symbol and lhs not in rules}
+    laws += [lhs - rhs for lhs, rhs in definitions if not lhs.is_Symbol]
+    for _ in range(MAX_NESTING):
+        laws = [law.xreplace(rules) for law in laws]
+    pairs = ((sample(law), sample(law.xreplace({symbol: 2 * symbol}))) for law in laws)
+    powers = [math.log2(abs(doubled / usual)) if usual and doubled else math.nan for usual, doubled in pairs]
+    return all(math.isfinite(power) and abs(power - round(power)) < 1e-9 for power in powers)
 
 
 def add_by_unit(draft: Draft) -> None:

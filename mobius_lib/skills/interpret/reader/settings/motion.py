@@ -166,7 +166,10 @@ def _measured(condition: Condition, draft: Draft) -> list[Slot]:
     if kind:
         fitting = [slot for slot in fitting if subject.is_velocity(slot) == (kind in ("speed", "spin"))]
     levels = [slot for slot in fitting if not slot.order]
-    if len(levels) == 1 and condition.unit == "%" and re.search(r" of (?:the|its|their) | conf| CI\b", condition.words):
+    is_of_another = subject.speeds or (
+        len(levels) == 1 and re.search(r" of (?:the|its|their) | conf| CI\b", condition.words)
+    )
+    if condition.unit == "%" and is_of_another:
         return []  # It is a share of something else.
     if len(named := [slot for slot in levels if f"({slot.name})" in condition.words]) == 1 and not kind:
         return named

@@ -16,6 +16,7 @@ from ...compiler.relations import Relation
 from ...statements.quantities import TIME
 from ...statements.references import whole_figure
 from ...symbols.descriptions import content_words, name_one_thing
+from ...symbols.spellings import spelling_key
 from ..found import Found
 from ..reading import Reading
 from .sides import Slot, slot_of, symbol_of
@@ -285,9 +286,13 @@ class Subject:
     def is_in_passing(self, value: Assignment) -> bool:
         """A lone zero in a long sentence is most often a limit. Far from the system, so is one value of several."""
         sentence = self.statements.sentence(value)
-        if value.is_adopted or sentence.kind != "paragraph" or value.name not in self.found.constants:
+        if value.is_adopted or sentence.kind not in ("paragraph", "listing") or value.name not in self.found.constants:
             return False
         is_alone, is_far = self._company(value) < 2, distance(value.scope, self.scope_of(value.name)) > 2
+        if sentence.kind == "listing":  # Code that shares one letter with it, and lacks the rest, is another model's.
+            spellings = set(map(spelling_key, self.symbols.company(value)))
+            is_alone = len(spellings & set(map(spelling_key, self.names))) < 2 < len(spellings)
+            return is_alone and is_far and len(self.found.missing) > 1
         if is_alone and not value.value and len(sentence.text) >= LONG_SENTENCE:
             return True
         numbers = {other.value for other in self.values(value.name)}
