@@ -299,6 +299,11 @@ class Statements(Artifact):
             by_order.setdefault(assignment.order, []).append(assignment)
         return by_order
 
+    @cached_property
+    def at_points(self) -> list[Assignment]:
+        """Those with an argument other than 0, as in x(1) = 2."""
+        return [value for value in self.assignments if "(" in (name := value.name or "") and "(0)" not in name]
+
     def values_in(self, order: int) -> list[Assignment]:
         """Those of one sentence, or of one row of a table."""
         return self._by_order.get(order, [])
@@ -327,6 +332,7 @@ def paragraph_of(scope: str) -> str:
     return scope.rpartition("/")[0]
 
 
+@lru_cache(maxsize=65536)
 def section_of(scope: str, depth: int | None = None) -> str:
     """The innermost section, or with a depth of 1 the outermost."""
     return "/".join([step for step in scope.split("/") if step.startswith("sec-")][:depth])

@@ -147,7 +147,7 @@ def _with_its_rearrangements(best: Ranked, own: Compiled, chosen: Chosen, readin
     for rival in rivals[: MAX_TRIED // 2] if best.confidence < SURE else ():
         with suppress(Unsupported, RecipeError):
             if set(rival.constants) == set(found.constants) and have_the_same_laws(
-                own.draft, _tried(rival, reading)[1].draft
+                own.draft, _tried(rival.copy(), reading)[1].draft
             ):
                 alike.append(rival)
     if not alike:

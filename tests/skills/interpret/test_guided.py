@@ -8,6 +8,7 @@ import sympy
 
 from mobius_lib.artifacts.options import RecipeFile
 from mobius_lib.maths import forms, plain
+from mobius_lib.skills.interpret import choosing
 from tests.notes import interpret
 
 
@@ -318,6 +319,17 @@ def test_the_steps_of_a_derivation_are_no_rivals_of_its_result():
         r"Dividing through, the mass is governed by $$\ddot x=-\frac{b\dot x+kx}{m}$$"
     )
     assert not interpret(source).log.doubts
+
+
+def test_trying_a_rival_for_a_rearrangement_leaves_it_as_it_was(monkeypatch):
+    monkeypatch.setattr(choosing, "SURE", 2)
+    later, allot = [], choosing.allot
+    monkeypatch.setattr(choosing, "allot", lambda *given: later.extend(f.system.set for f in given[3]) or allot(*given))
+    interpret(
+        r"The mass is governed by $$m\ddot x+b\dot x+kx=0$$ with $m=1$, $b=2$ and $k=3$, $x(0)=1$ and $\dot x(0)=0$. "
+        r"With a stiffer spring, the mass is governed by $$m\ddot x+b\dot x+kx^3=0$$"
+    )
+    assert later == [{}]
 
 
 def test_a_fixed_rate_is_no_fixed_edge():

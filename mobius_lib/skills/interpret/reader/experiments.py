@@ -28,6 +28,8 @@ from .values import settle, subject_for
 
 MAX_EXPERIMENTS = 60
 MAX_UNPLOTTED = 8
+MAX_IDLE = 24
+"""Cases that prove to be no new run. Each costs a pass over the paper, and a long one has hundreds."""
 SETTLING_STEPS = 1000
 
 
@@ -138,11 +140,15 @@ def _unplotted(base: Draft, values: list[Keyed], known: list[dict[str, str]]) ->
         is_prose = subject.statements.sentence(value).kind == "paragraph"
         if is_prose and not value.figures and key not in subject.fixed and not subject.standing.is_displaced(value):
             sentences[value.order].append((key, value))
+    idle = 0
     for _, entries in sorted(sentences.items()):
+        if idle > MAX_IDLE:
+            return
         is_a_run = len(entries) > 1 or entries[0][1].is_adopted or base.is_beside(entries[0][1])
         is_in_passing = all(base.vantage.tier(value) == Tier.PASSING for _, value in entries)
         cases = cases_of(entries, subject) if is_a_run else []
         for plan in (_plan(base, None, case, cases) for case in cases):
+            idle += plan.values in known
             if plan.values not in known:
                 plan.turn = len(known) - first
                 plan.gaps = _gaps(base) if is_in_passing else plan.gaps  # A remark settles nothing for the main run.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -66,6 +67,12 @@ class Found:
     """Of its laws and its definitions."""
     form: Hashable = None
     """Equal for systems that say the same in different places."""
+
+    def copy(self) -> Found:
+        """For a trial. Composing writes into it, and a second time would take those values for its finder's."""
+        parts = {name: copy.copy(part) for name, part in vars(self).items()}
+        parts["system"] = self.system.model_copy(deep=True)
+        return Found(**parts)
 
 
 def index_of(found: Found) -> str | None:

@@ -54,6 +54,7 @@ class Reading:
         self.warnings: list[str] = []
         self.answers: dict[tuple[str, str, str], Any] = {}
         """To questions about a name in a scope, which every system asks again."""
+        self._numbered: dict[str, str] = {}
         self._word_starts: dict[int, list[int]] = {}
         self.names_settled = 0
         """The measure of the search's work."""
@@ -167,7 +168,9 @@ class Reading:
         if name in formulae or name in self.equations:
             return formulae.get(name)
         if not is_latex(citation) and not name.startswith(TYPED):
-            return formulae.get(self.catalogue.named(name)[0].id)
+            if name not in self._numbered:
+                self._numbered[name] = self.catalogue.named(name)[0].id
+            return formulae.get(self._numbered[name])
         beside = [f for key, f in formulae.items() if key in self.chosen or self._is_replaced(key)]
         return next(iter(beside or [formula for formula in formulae.values() if formula.display]), None)
 

@@ -65,11 +65,11 @@ def _rival(draft: Draft, name: str, chosen: Assignment) -> Assignment | None:
     """A second value in the same paragraph, stated just as flatly: neither is one case among several."""
     if not _is_flat(draft, chosen):
         return None
-    for value in draft.values(name):
+    for value in (value for value in draft.values(name) if distance(value.scope, chosen.scope) <= 1):
         is_level = value.is_adopted >= chosen.is_adopted and draft.vantage.tier(value) == draft.vantage.tier(chosen)
         is_alike = units.dimension(value.unit) == units.dimension(chosen.unit)
         is_other = is_alike and not math.isclose(in_si(value), in_si(chosen), rel_tol=0.01)
-        if is_other and is_level and distance(value.scope, chosen.scope) <= 1 and _is_flat(draft, value):
+        if is_other and is_level and _is_flat(draft, value):
             return value
     return None
 

@@ -170,7 +170,7 @@ def _openings(draft: Draft) -> Iterator[Offer]:
 def _points_given(subject: Subject) -> dict[float, Assignment]:
     """The places other than 0 at which the paper sets an unknown, as in x(1) = 2."""
     points = {}
-    for value in subject.statements.assignments:
+    for value in subject.statements.at_points:
         found = re.fullmatch(r"(\w+'*)\((-?\d+\.?\d*)\)", value.name or "")
         if (
             found

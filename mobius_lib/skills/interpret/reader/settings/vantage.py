@@ -115,7 +115,7 @@ class Vantage:
         """Those that present its figure, or hold its own values."""
         presenting = (
             sentence
-            for sentence in self.subject.statements.sentences
+            for sentence in (self.subject.statements.sentences if self.figure else ())
             if sentence.figure is None and any(self._is_kin(e.label) and not e.is_loan for e in sentence.references)
             if self.subject.phrases.has("presents", sentence.text) or sentence is self._mention
         )
@@ -192,8 +192,8 @@ class Vantage:
         `reach` is the greatest distance from the system at which one that isn't said of the figure counts.
         """
         subject = self.subject
-        nearest = sorted(statements, key=lambda statement: max(distance(statement.scope, subject.scope), 2))
-        return [statement for statement in self.by_tier(nearest) if self._is_about(statement, reach)]
+        about = (statement for statement in statements if self._is_about(statement, reach))
+        return self.by_tier(sorted(about, key=lambda statement: max(distance(statement.scope, subject.scope), 2)))
 
     def _is_about(self, statement: Statement, reach: int) -> bool:
         subject, tier = self.subject, self.tier(statement)
