@@ -65,7 +65,9 @@ def wrong_differences(reading: Reading) -> Iterator[Finding]:
             for difference in _differences(whole):
                 yield from _second_difference(row, difference, is_numerical, reading)
                 yield from _first_difference(row, difference, reading) if is_numerical else ()
-            yield from _update(row, reading) if len(statement.trees) == 2 else ()
+            if len(statement.trees) == 2:
+                yield from _update(row, reading)
+                yield from _stray_counter(row, reading)
 
 
 def _value(term: Node) -> _Value | None:
@@ -188,6 +190,22 @@ def _update(row: Row, reading: Reading) -> Iterator[Finding]:
             why = "It adds a rate to a value, so the change doesn't shrink with the step."
             meant = scaled(term, Fraction(1), {steps[0]: Fraction(1)})
             yield correction(row, (1, at), meant, reading, "lacks its step", kind="factor", evidence=why)
+
+
+def _stray_counter(row: Row, reading: Reading) -> Iterator[Finding]:
+    """A recurrence counts with one letter, but takes its own last value with another."""
+    left, right = row[1].trees
+    function, _, counter = left.head.rpartition("_")
+    if not left.is_name or counter not in COUNTERS or any(node.head == "sum" for node in tree.nodes(right)):
+        return
+    indexed = [(path, node) for path, node in parts(right) if node.head == "index" and len(node.args) == 2]
+    own = [(path, node) for path, node in indexed if node.args[0].head == function]
+    if len(own) == 1 and len(others := tree.names((value := own[0][1]).args[1])) == 1 and others != [counter]:
+        meant = tree.replace(value, Node(others[0]), Node(counter))
+        is_alone = sum(tree.holds(node.args[1], Node(others[0])) for _, node in indexed) == 1
+        if is_alone and any(node.args[1] == meant.args[1] for _, node in indexed):
+            why = f"Its other values are counted by ${counter}$, as the left side is."
+            yield correction(row, (1, *own[0][0]), meant, reading, "breaks a pattern", kind="symbol", evidence=why)
 
 
 def _shrinks(term: Node, step: Node) -> bool:

@@ -35,6 +35,8 @@ _GAP_IN_A_SIDE = re.compile(r"[^,;]\\q?quad ?[-+]|^[\d.]+\\q?quad")
 """A wide space that may or may not part two formulae."""
 _AFTER_A_DASH = re.compile(r"-\\?[a-zA-Z]+(?:_\{\w+\})?=")
 """Nobody gives a formula for -x, so the sign may be the sentence's dash."""
+_SLASH_AFTER_AN_OPERAND = re.compile(r"\\(?:ln|log|exp) ?\\?[a-zA-Z]+(?:_\{[^{}]*\})?/[^\d]")
+"""In ln a/b, the logarithm may be of the quotient."""
 _NOT_UNITS = ("in", "at", "as", "a")
 _LONGEST_LEAD = 600
 
@@ -82,6 +84,7 @@ class Formula:
     def is_sure(self) -> bool:
         least = SURE if self.equation.display else _SURE_INLINE
         is_plain = not self.is_cut and not any(statement.ambiguities for statement in self.statements)
+        is_plain &= not _SLASH_AFTER_AN_OPERAND.search(self.equation.latex)
         return self.equation.confidence >= least and self.equation.origin != "ocr" and is_plain
 
     @property

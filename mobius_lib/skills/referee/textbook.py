@@ -22,7 +22,7 @@ from .laws import swapped
 from .reading import Formula, Reading, Row
 
 _BY = "__"
-"""Parts a function's name from what it is differentiated by: t for time, and s for anything else."""
+"""Parts a function's name from what it is differentiated by (t for time, s for anything else), or from `mean`."""
 _TIMES = (tree.DOT, Node("t"), Node("tau"))
 _MOST_BINDINGS = 8
 _MOST_EDITS = 6
@@ -122,6 +122,8 @@ def _flat(node: Node, atoms: dict[Node, Node]) -> Node:
     elif head in ("diff", "laplacian") and flat[0].is_name:
         by = "ss" if head == "laplacian" else "".join("t" if axis in _TIMES else "s" for axis in args[1:])
         atom = Node(f"{flat[0].head}{_BY}{by}")
+    elif head == "mean" and len(names := tree.names(node)) == 1:
+        atom = Node(f"{names[0]}{_BY}mean{'2' * (args[0].head == '**')}")
     elif head == "Abs" and args[0].head == "vec":
         atom = Node(f"{_flat(args[0], {}).head}_size")
     else:

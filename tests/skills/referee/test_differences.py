@@ -37,6 +37,7 @@ NOISY = r"""The bead obeys $$\dot y=ay-by^3+\xi(t)$$ which we step by
         (VERLET, "+a_{n+1}", "-a_{n+1}", "2", "should be $a_{n+1}$"),
         (NUMBERED_FROM_0, "+hk_2)", "+k_2)", "4", "should be $k_{2}h$"),
         (GRID_DEFINED, "-bc_i", "+bc_i", "2", "is not a difference scheme for (1)"),
+        (r"$$g_j=d_j-\frac{e_{j-1}^2}{g_{j-1}}$$", "g_{j-1}", "g_{n-1}", "1", "$g_{n-1}$ should be $g_{j-1}$"),
         (NOISY, "-by_n", "+by_n", "2", "is not a difference scheme for (1)"),
     ],
 )

@@ -5,6 +5,10 @@ import pytest
 from tests.skills.referee.reports import faults, report
 
 SOUND = {
+    "another model in the same letters": r"""Prey grow as $$\dot x=ax-bxy$$ One of the most famous systems, which is
+        another, has $$\dot x=s(y-x)$$""",
+    "the logarithm of a quotient": r"""Between the radius $a$ and the radius $b$, at the speed $V$ of the wall and the
+        distance $r$, the velocity $u$ is $$u=\frac{V}{\ln a/b}\ln(r/b)$$""",
     "a law with one more force": r"""$$F=-kx-bv$$ and $$ma=-kx-bv$$ With a push, (2) gives $$ma=-kx-bv+F$$""",
     "the roots of a function": r"""With $$G=k(a-b-c)$$ the roots of $G$ therefore satisfy $$a=b+c$$""",
     "two names that are alike": r"""It is least for $(p+q)/2\approx s$, so $$p\approx q\approx s$$""",

@@ -2,15 +2,20 @@
 
 import pytest
 
-from mobius_lib.maths.latex import outline_latex
-from tests.skills.referee.reports import SKILLS, faults, report
+from mobius_lib.skills.referee.reading import Reading
+from mobius_lib.skills.referee.textbook import Textbook
+from tests.skills.referee.reports import SKILLS, faults, read, report
 
-LAWS = SKILLS["referee"].rules["laws"]
+RULES = SKILLS["referee"].rules
+LAWS = RULES["laws"]
 COMET = r"The comet's energy is $$E=\frac12m_cv^2-\frac{GM_sm_c}{R}$$"
 ORBIT = r"In its orbit $$\frac{d^2y}{dt^2}=-\frac{GM}{r^2}\frac yr$$"
 BUOY = r"The damped buoy obeys $$M\frac{d^2z}{dt^2}+c\frac{dz}{dt}+Kz=0$$"
 ROLLS = r"Lorenz found $$\dot X=s(Y-X),\quad\dot Y=rX-Y-XZ,\quad\dot Z=XY-bZ$$"
 ARGON = r"The Lennard-Jones energy is $$U(r)=4\epsilon\left[(\sigma/r)^{12}-(\sigma/r)^6\right]$$"
+FLOW = r"""The Navier-Stokes equation is
+    $$\frac{\partial\mathbf v}{\partial t}+(\mathbf v\cdot\nabla)\mathbf v=-\frac1\rho\nabla P+\nu\nabla^2\mathbf v$$"""
+SPINS = r"The susceptibility is $$\chi=\frac{\langle M^2\rangle-\langle M\rangle^2}{k_BT}$$"
 DOT = r"Schrödinger's equation is $$-\frac{\hbar^2}{2\mu}\frac{d^2\phi(z)}{dz^2}+U(z)\phi(z)=E\phi(z)$$"
 
 
@@ -23,6 +28,8 @@ DOT = r"Schrödinger's equation is $$-\frac{\hbar^2}{2\mu}\frac{d^2\phi(z)}{dz^2
         (BUOY, "+c", "-c", "sign", r"should be $c\frac{dz}{dt}$"),
         (ROLLS, "-XZ", "+XZ", "sign", "$XZ$ should be $-XZ$"),
         (ARGON, "-(", "+(", "sign", "the Lennard-Jones potential"),
+        (FLOW, r"=-\frac", r"=\frac", "sign", "the Navier-Stokes equation"),
+        (SPINS, "k_BT}", "k_BT^2}", "power", "the fluctuation of a spin system"),
         (DOT, r"U(z)\phi(z)", "U(z)", "factor", r"should be $U(z)\phi(z)$"),
     ],
 )
@@ -53,9 +60,10 @@ def test_what_is_unnamed_or_varied_on_purpose_is_no_finding(source):
 
 
 @pytest.mark.parametrize("name", LAWS)
-def test_every_form_is_one_equality_of_plain_symbols(name):
+def test_every_form_is_taken_for_itself(name):
     for form in LAWS[name]["forms"]:
-        read = outline_latex(form)
-        assert not read.errors, form
-        assert [statement.relations for statement in read.statements] == [("=",)], form
-        assert "call(" not in read.statements[0].text, form
+        source = read(f"$${form}$$")
+        laws = {name: LAWS[name] | {"words": ""}}
+        textbook = Textbook(Reading(*source[:2], RULES, {}), RULES | {"laws": laws})
+        textbook.check()
+        assert list(textbook.sound.values()) == [name], form

@@ -9,7 +9,7 @@ laws:
   the Schrödinger equation:
     words: 'schr\S{1,4}dinger'
     unless: 'imaginary time'
-    letters: {E: [epsilon, lambda], V: [U, v]}
+    letters: {E: [epsilon, lambda]}
     forms:
       - 'i\hbar\dot\psi=-\frac{\hbar^2}{2m}\nabla^2\psi+V\psi'
       - 'i\hbar\dot\psi=-\frac{\hbar^2}{2m}\nabla^2\psi'
@@ -136,7 +136,7 @@ laws:
     forms: ['\dot n=\alpha\cdot(1-n)-\beta n', '\dot n=\frac{n_\infty-n}{\tau}']
   the wave equation:
     words: 'wave equation'
-    letters: {u: [y, psi, Psi, phi, f, p, E, U], c: [v, a]}
+    letters: {u: [y, psi, Psi, phi, f, p, E, U], c: [v]}
     forms: ['\ddot u=c^2\nabla^2u']
   the diffusion equation:
     words: '(heat|diffusion) equation|fick'
@@ -215,3 +215,103 @@ laws:
     words: 'coulomb'
     letters: {q: [Q], Q: [q]}
     forms: ['F=\frac{qQ}{4\pi\epsilon_0r^2}', 'F=-\frac{qQ}{4\pi\epsilon_0r^2}']
+  the motion in a potential:
+    words: 'newton|equations? of motion'
+    letters: {x: [r, y, z]}
+    forms: ['m\ddot x=-\frac{dV}{dx}', 'm\ddot x=-\nabla V']
+  the Lorentz force:
+    words: 'lorentz|charged particle'
+    unless: 'charge (of )?\$-'
+    letters: {q: [Q], v: [u]}
+    forms:
+      - 'F=q\cdot(\mathbf E+\mathbf v\times\mathbf B)'
+      - 'm\dot{\mathbf v}=q\cdot(\mathbf E+\mathbf v\times\mathbf B)'
+  Maxwell's equations:
+    words: 'maxwell|faraday|amp\S{1,2}re'
+    letters: {J: [j]}
+    forms:
+      - '\nabla\times\mathbf E=-\dot{\mathbf B}'
+      - '\nabla\times\mathbf E=-\mu\dot{\mathbf H}'
+      - '\nabla\times\mathbf H=\epsilon\dot{\mathbf E}'
+      - '\nabla\times\mathbf H=\mathbf J+\dot{\mathbf D}'
+      - '\nabla\times\mathbf B=\mu\mathbf J+\mu\epsilon\dot{\mathbf E}'
+  the Navier-Stokes equation:
+    words: 'navier'
+    letters: {u: [v, U, V], nu: [mu, eta], g: [f, F]}
+    forms:
+      - '\dot{\mathbf u}+(\mathbf u\cdot\nabla)\mathbf u=-\frac1\rho\nabla p+\nu\nabla^2\mathbf u'
+      - '\dot{\mathbf u}+(\mathbf u\cdot\nabla)\mathbf u=-\frac1\rho\nabla p+\frac\nu\rho\nabla^2\mathbf u'
+      - '\dot{\mathbf u}+(\mathbf u\cdot\nabla)\mathbf u=-\nabla p+\nu\nabla^2\mathbf u'
+  the equation of continuity:
+    words: 'continuity|conservation of mass|mass conservation'
+    letters: {u: [v, U, V], rho: [n], J: [j]}
+    forms: ['\dot\rho+\nabla\cdot(\rho\mathbf u)=0', '\dot\rho+\nabla\cdot\mathbf J=0']
+  Bernoulli's equation:
+    words: 'bernoulli'
+    letters: {v: [u, V], z: [h, y], C: [c, K]}
+    forms: ['p+\frac12\rho v^2+\rho gz=C', 'p+\frac12\rho v^2-\rho gz=C']
+  the height of a projectile:
+    words: 'projectile|trajector|launch'
+    unless: 'downward\w* (is |as )?positive|positive down'
+    exact: true
+    letters: {y: [z, h], theta: [alpha, phi], v: [V, u]}
+    forms: ['y=vt\sin\theta-\frac12gt^2', 'y=x\tan\theta-\frac{gx^2}{2v^2\cos^2\theta}']
+  the law of decay:
+    words: 'radioactiv|half.life'
+    letters: {lambda: [k, alpha]}
+    forms: ['\dot N=-\lambda N', '\dot N=-N/\tau', 'N=N_0\exp(-\lambda t)', 'N=N_0\exp(-t/\tau)']
+  Newton's law of cooling:
+    words: 'law of cooling'
+    letters: {k: [r, h, alpha]}
+    unless: 'negative|k ?< ?0'
+    forms: ['\dot T=-k\cdot(T-T_a)']
+  the SIR model:
+    words: 'susceptible|\bse?irs?\b'
+    letters: {S: [s], I: [i], R: [r], beta: [b, alpha], gamma: [nu, k, alpha]}
+    forms:
+      - '\dot S=-\beta SI'
+      - '\dot S=-\beta SI/N'
+      - '\dot I=\beta SI-\gamma I'
+      - '\dot I=\beta SI/N-\gamma I'
+      - '\dot R=\gamma I'
+  the equation of a leaky membrane:
+    words: 'integrate.and.fire|leaky'
+    letters: {V: [v, u], E: [V, v, u], C: [c], g: [G]}
+    forms:
+      - '\tau\dot V=E_L-V+RI'
+      - '\tau\dot V=-V+RI'
+      - 'C\dot V=g\cdot(E_L-V)+I'
+      - 'C\dot V=g\cdot(E_L-V)-I'
+  the FitzHugh-Nagumo equation:
+    words: 'fitzhugh'
+    letters: {v: [V, u, x], w: [W, v, y]}
+    forms: ['\dot v=v-\frac{v^3}{3}-w+I', '\dot v=v-\frac{v^3}{3}+w+I', '\dot v=v-\frac{v^3}{3}-w-I']
+  the Gray-Scott equations:
+    words: 'gray.{1,3}scott'
+    letters: {u: [U, A, a], v: [V, B, b], F: [f], D: [d, r]}
+    forms: ['\dot u=D\nabla^2u-uv^2+F\cdot(1-u)', '\dot v=D\nabla^2v+uv^2-(F+k)v']
+  the fluctuation of a spin system:
+    words: 'heat capacity|specific heat|susceptibility'
+    letters: {C: [c], M: [m], E: [H, U]}
+    forms:
+      - 'C=\frac{\langle E^2\rangle-\langle E\rangle^2}{k_BT^2}'
+      - '\chi=\frac{\langle M^2\rangle-\langle M\rangle^2}{k_BT}'
+      - 'C=\frac{\sigma^2}{k_BT^2}'
+      - '\chi=\frac{\sigma^2}{k_BT}'
+  the Fermi-Dirac distribution:
+    words: 'fermi.{1,3}dirac|bose.{1,3}einstein'
+    letters: {f: [n], E: [epsilon], mu: [E, epsilon]}
+    forms: ['f=\frac{1}{\exp(\frac{E-\mu}{k_BT})+1}', 'f=\frac{1}{\exp(\frac{E-\mu}{k_BT})-1}']
+  Arrhenius's law:
+    words: 'arrhenius'
+    letters: {A: [k, nu], R: [k], E: [Delta]}
+    forms: ['k=A\exp(-\frac{E}{RT})']
+  the van der Waals equation:
+    words: 'van der waals'
+    letters: {V: [v], R: [k]}
+    forms: ['P=\frac{RT}{V-b}-\frac{a}{V^2}', 'P=\frac{nRT}{V-nb}-\frac{an^2}{V^2}']
+  Poisson's distribution:
+    words: 'poisson'
+    exact: true
+    letters: {lambda: [mu], k: [n, x], P: [p, f]}
+    forms: ['P=\frac{\lambda^k\exp(-\lambda)}{k!}']

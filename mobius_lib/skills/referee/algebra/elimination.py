@@ -201,7 +201,7 @@ class Elimination:
                 raise Unsupported("the integral of an unknown function")
             bound = f"{expr.value}#{len(self._carried_out)}"
             return Expr(expr.head, (substitute(args[0], {expr.value: name(bound)}, self._work), *args[1:]), bound)
-        return expr.rebuilt(args)
+        return expr if args == expr.args else expr.rebuilt(args)
 
     def _depends(self, variable: str, axis: str) -> bool:
         function, point = function_of(variable), variable.partition("@")[2]

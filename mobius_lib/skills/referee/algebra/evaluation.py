@@ -52,15 +52,19 @@ class Evaluator:
         self._outer: tuple[Evaluator, str] | None = None
 
     def __call__(self, expr: Expr) -> Values:
+        if expr in self._known:
+            return self._known[expr]
+        value: Values
         if expr.head == "number":
-            return np.complex128(expr.value)  # type: ignore[return-value]
-        if self._outer and self._outer[1] not in expr.names:
-            return self._outer[0](expr)
-        if expr.head == "name":
+            value = np.complex128(expr.value)  # type: ignore[assignment]
+        elif self._outer and self._outer[1] not in expr.names:
+            value = self._outer[0](expr)
+        elif expr.head == "name":
             return self.values[expr.value] if expr.value in self.values else sample(expr.value, self._is_signed)
-        if (value := self._known.get(expr)) is None:
-            value = self._known[expr] = self._compute(expr)
+        else:
+            value = self._compute(expr)
             self._work.done += 1 + value.size // (200 if expr.head in "+*" else 40)
+        self._known[expr] = value
         return value
 
     def _compute(self, expr: Expr) -> Values:
@@ -69,9 +73,9 @@ class Evaluator:
             if self._outer and head != "root" and self.values[self._outer[1]].ndim > 3:
                 raise Unsupported("nested integrals")
             return {"integral": self._integral, "sum": self._sum, "root": self._root}[head](expr)
-        args = [self(arg) for arg in expr.args]
         if head in ("+", "*"):
-            return reduce(operator.add if head == "+" else operator.mul, args)
+            return reduce(operator.add if head == "+" else operator.mul, map(self, expr.args))
+        args = [self(arg) for arg in expr.args]
         if head != "**" and head not in FUNCTIONS:
             raise Unsupported(head)
         if head in ("sin", "cos", "tan"):  # So many turns that any small change would make an equation hold.

@@ -29,9 +29,12 @@ class Expr:
 
     def __init__(self, head: str, args: tuple["Expr", ...] = (), value: Any = None) -> None:
         self.head, self.args, self.value = head, args, value
-        self.names: frozenset[str] = frozenset([value] if head == "name" else ())
-        for position, arg in enumerate(args):
-            self.names |= arg.names - {value} if head in BINDERS and not position else arg.names
+        names = args[0].names if args else frozenset([value] if head == "name" else ())
+        if head in BINDERS:
+            names -= {value}
+        for arg in args[1:]:
+            names |= arg.names
+        self.names: frozenset[str] = names
 
     def __add__(self, other: "Expr") -> "Expr":
         return add(self, other)
@@ -80,10 +83,13 @@ def add(*terms: Expr) -> Expr:
 
 
 def multiply(*factors: Expr) -> Expr:
-    if any(factor.value == 0 for factor in factors):
-        return ZERO
-    kept = tuple(factor for factor in factors if factor.value != 1)
-    return Expr("*", kept) if kept[1:] else kept[0] if kept else ONE
+    kept = []
+    for factor in factors:
+        if factor.value == 0:
+            return ZERO
+        if factor.value != 1:
+            kept.append(factor)
+    return Expr("*", tuple(kept)) if kept[1:] else kept[0] if kept else ONE
 
 
 def substitute(expr: Expr, values: Mapping[str, Expr], work: Work) -> Expr:

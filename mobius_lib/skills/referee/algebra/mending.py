@@ -101,7 +101,8 @@ def _values(monomials: list[Monomial], values: dict[Node, Values]) -> Values:
             exponents[row, columns[base]] = power.numerator / power.denominator
     logarithms = np.log(np.reshape(list(values.values()), (-1, POINTS)) + 0j)
     is_lost = ~np.isfinite(logarithms)
-    return np.where((exponents != 0) @ is_lost, np.nan, np.exp(exponents @ np.where(is_lost, 0, logarithms)))
+    products = np.exp(exponents @ np.where(is_lost, 0, logarithms))
+    return np.where(np.abs(exponents) @ is_lost, np.nan, products) if is_lost.any() else products
 
 
 def _edit(target: Relation, path: Path, monomial: Monomial) -> Edit | None:

@@ -40,7 +40,7 @@ class Relation:
     def sides(self) -> tuple[Expr, Expr]:
         return self._lowering.lower(self.left), self._lowering.lower(self.right)
 
-    @property
+    @cached_property
     def axes(self) -> set[str]:
         return self._lowering.axes
 

@@ -58,7 +58,7 @@ def _mistyped(name: str, statement: Statement, rows: list[Row], reading: Reading
     """What a lone name stands for, where its statement has that too: x_1 for x_l, or the square of x for x_2."""
     letter, _, mark = name.partition("_")
     uses, square = reading.uses, Node("**", (Node(letter), Node("2")))
-    if mark == "2" and letter.islower() and letter in statement.names:
+    if mark == "2" and letter.islower() and letter != "d" and letter in statement.names:
         has_fellows = any(uses[f"{letter}_{number}"] for number in "013")
         is_squared = any(square in tree.nodes(side) for _, other in rows for side in other.trees)
         return square if is_squared and not has_fellows and name not in reading.mentioned else None

@@ -9,7 +9,7 @@ from mobius_lib.maths.latex.vocabulary import UNITS
 
 from ..algebra.lowering import TIME, subject_of
 from ..algebra.mending import Edit
-from ..algebra.relation import Relation, terms_of
+from ..algebra.relation import Relation
 from ..algebra.writing import factored
 from ..reading import Formula, Reading
 from .deriving import Derivation
@@ -76,9 +76,9 @@ def _extends_a_parent(link: Link, derivation: Derivation) -> bool:
 
 
 def _cancels_itself(mended: Relation) -> bool:
-    """A huge term beside its own negative hides any error."""
-    terms = [factored(term) for term in terms_of(mended.right)]
-    return any((-coefficient, powers) in terms for coefficient, powers in terms if powers)
+    """An edit that takes a term from itself drops what doesn't fit, and a huge term so placed hides any error."""
+    sums = ([factored(term) for term in node.args] for node in tree.nodes(mended.right) if node.head == "+")
+    return any((-coefficient, powers) in terms for terms in sums for coefficient, powers in terms if powers)
 
 
 def _has_range(statement: Statement) -> bool:
@@ -246,7 +246,7 @@ class Charger:
     def _is_unmeant(self, link: Link, derivation: Derivation, edit: Edit) -> bool:
         """A name that only the step has, such as a mode's number, is there on purpose. One set to 1 is left out so."""
         left, right = link.relation.sides
-        if _is_a_choice_of_branch(edit, link) or _cancels_itself(derivation.target):
+        if _is_a_choice_of_branch(edit, link) or _cancels_itself(derivation.target) > _cancels_itself(link.relation):
             return False
         if edit.missing and link.at and link.statement.trees[0].head in edit.symbols:
             return False  # Any link of a chain comes right with the chain's own subject added.

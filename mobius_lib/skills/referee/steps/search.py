@@ -90,11 +90,10 @@ def _with_definitions(target: Relation, premises: Sequence[Premise], chosen: tup
         used = [premises[at] for at in chosen]
         present = _names(target, used)
         defined = {target.subject, *(premise.relation.subject for premise in used)}
+        undefined = present - defined
         for at, premise in enumerate(premises):
             relation = premise.relation
-            is_wanted = (
-                premise.is_definition or premise.move == SPECIAL_VALUE
-            ) and relation.subject in present - defined
+            is_wanted = relation.subject in undefined and (premise.is_definition or premise.move == SPECIAL_VALUE)
             if is_wanted and defined.isdisjoint(relation.names) and not any(_clash(premise, other) for other in used):
                 chosen = (*chosen, at)
                 break
@@ -104,10 +103,12 @@ def _with_definitions(target: Relation, premises: Sequence[Premise], chosen: tup
 
 
 def _loose(target: Relation, premises: Sequence[Premise]) -> frozenset[str]:
-    seen, tied = target.names, (target.sides[0].names & target.sides[1].names) | target.axes
-    for relation in (premise.relation for premise in premises):
-        seen, tied = seen | relation.names, tied.union(seen & relation.names, relation.axes)
-    return frozenset(name for name in seen - tied if not name.startswith(AMPLITUDE))
+    loose, tied = set(target.names), target.axes | (target.sides[0].names & target.sides[1].names)
+    for premise in premises:
+        tied |= loose & premise.relation.names
+        tied |= premise.relation.axes
+        loose |= premise.relation.names
+    return frozenset([name for name in loose - tied if not name.startswith(AMPLITUDE)])
 
 
 def _clash(premise: Premise, other: Premise) -> bool:
