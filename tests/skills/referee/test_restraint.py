@@ -5,6 +5,11 @@ import pytest
 from tests.skills.referee.reports import faults, report
 
 SOUND = {
+    "a name given at the end of a chain": r"""In general $$-w''+Uw=Lw$$ For the rod we can rewrite it as
+        $$-w''=\frac{Pa^2}{B}w\equiv Lw$$""",
+    "labels that read as powers": r"""If $n^a=-1$ then $n^a-n^b=2$, so $$D=\sum_in_i-Q=n^a-n^b=2n^a$$""",
+    "a size and then a component": r"""With $$t_0=b$$ $$g_0=c$$ at the time $t_i=ih$ or $s=t_i$ we have
+        \begin{equation}\begin{aligned}g_i&=\frac{K}{r^2}\\g_i&=\frac{Kx}{r^3}\end{aligned}\end{equation}""",
     "another model in the same letters": r"""Prey grow as $$\dot x=ax-bxy$$ One of the most famous systems, which is
         another, has $$\dot x=s(y-x)$$""",
     "the logarithm of a quotient": r"""Between the radius $a$ and the radius $b$, at the speed $V$ of the wall and the

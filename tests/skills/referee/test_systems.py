@@ -34,6 +34,9 @@ STAR = r"With $$H=\frac12(p_x^2+p_y^2)+x^2y$$ the motion has $$\dot p_x=-2xy$$"
 RIVALS = r"$$\dot a=-a+g(b-a)+ka^2$$ $$\dot b=-b+g(a-b)+kb^2$$"
 SWING = r"""$$\ddot q+b\dot q+kq=A\cos(\Omega t)$$With $$\dot q=w$$ this gives $$\dot w=-kq-bw+A\cos(\Omega t)$$ """
 BOB_SIZED = r"For the length $l=2$ m and $g=9.8$ m/s$^2$, the frequency $\omega$ is $$\omega=\sqrt{\frac gl}$$"
+LAPSE = r"""The mass $m$, the radius $r$, the pressure $p$ and the speed of light $c$ give $$b=\frac{2Gm}{rc^2}$$
+    where $G$ is the gravitational constant. The clocks have
+    $$\frac{d\phi}{dr}=\frac{G}{c^2}\frac{m+4\pi r^3p/c^2}{r^2}$$"""
 GAS = r"""A level has the energy $E$, $$E=\hbar\omega$$ where $n$ is the number density. The gas has
     $$n=\left(\frac{m_ek_BT}{2\pi\hbar^2}\right)^{3/2}$$"""
 FOXES = r"$$\dot x=ax-bxy$$ $$\dot y=cxy-ey$$"
@@ -52,6 +55,7 @@ WAVE = r"""A wave $$u=A\cos(kx-\omega t)$$ has $$c=\omega/k$$ and $$T=2\pi/\omeg
         (r"$$N_j=\sum_{k=1}^Kw_k^2$$", "w_k", "w_j", "1", "the sum runs over $k$, but its terms have $j$"),
         (r"The eigenvalues obey $$-w''+s^4w+\frac{b}{s}w=Lw$$", "{s}w", "{s}", "1", r"should be $\frac{b}{s}w$"),
         (BOB_SIZED, r"\frac gl", r"\frac lg", "1", r"$\frac{g}{l}$ for $\frac{l}{g}$"),
+        (LAPSE, r"\frac{G}{c^2}", "", "2", r"a factor of $\frac{G}{c^{2}}$"),
         (GAS, r"{2\pi\hbar^2}", r"{2\pi}", "2", r"\hbar^{2}"),
         (CLASSICAL, "hk_2/2", "hk_1/2", "3", "$k_{1}$ should be $k_{2}$"),
         (CLASSICAL, "hk_3)", "hk_3/2)", "4", "should be $hk_{3}$"),

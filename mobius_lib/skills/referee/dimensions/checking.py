@@ -148,7 +148,8 @@ class DimensionChecker:
             return
         if not mends and not self._is_borne_out(stating, broken[0], known):
             return
-        if mends and mends[0].factors and not self._keeps_parameters(broken, known):
+        has_constant = any(self._is_constant(name, known) for name in stating.balance.names if name in known)
+        if mends and mends[0].factors and not has_constant and not self._keeps_parameters(broken, known):
             return
         write = writer_for(statement, reading).latex
         term, reference = broken[0].term, broken[0].reference

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby, pairwise, permutations
+from string import ascii_letters
 
 from mobius_lib.artifacts.findings import Finding
 from mobius_lib.maths.latex import tree
@@ -128,7 +129,7 @@ def _defined_twice(rows: Sequence[Row], reading: Reading) -> Iterator[Finding]:
     for first, second in pairwise(rows):
         (left, *_, right), (same, *_, other) = first[1].trees, second[1].trees
         name = "".join(tree.names(left)[:1])
-        stem, _, mark = name.partition("_")
+        mark = name.partition("_")[2]
         is_plain = not any(row[1].conditions or row[1].remarks for row in (first, second))
         if left != same or right == other or not mark or left.head not in (name, "call") or not is_plain:
             continue
@@ -138,7 +139,8 @@ def _defined_twice(rows: Sequence[Row], reading: Reading) -> Iterator[Finding]:
             meant = [f"{letter}_{mark}" for letter, _ in pair]
             at = 0 if meant[1] == name else 1
             is_wanted = reading.uses[meant[at]] and (pair[at][0], mark) not in subjects
-            if meant[1 - at] == name and pair[at][0] != stem and is_wanted:
+            is_pair = pair[0][0] + pair[1][0] in ascii_letters
+            if meant[1 - at] == name and is_pair and is_wanted:
                 why = f"There are two formulae for ${latex_name(name)}$, and none for ${latex_name(meant[at])}$."
                 path = (0, 0) if left.args else (0,)
                 yield _finding((first, second)[at], path, meant[at], why, [first, second], reading)

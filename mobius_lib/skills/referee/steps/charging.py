@@ -9,7 +9,7 @@ from mobius_lib.maths.latex.vocabulary import UNITS
 
 from ..algebra.lowering import TIME, subject_of
 from ..algebra.mending import Edit
-from ..algebra.relation import Relation
+from ..algebra.relation import Relation, terms_of
 from ..algebra.writing import factored
 from ..reading import Formula, Reading
 from .deriving import Derivation
@@ -95,12 +95,18 @@ def _is_another_part(edit: Edit, link: Link, derivation: Derivation) -> bool:
     return is_sibling or (TIME in edit.symbols and TIME not in link.relation.names)
 
 
+def _has_a_raised_label(relation: Relation) -> bool:
+    """Nobody gives a formula for a letter to the power of a letter."""
+    return any(term.head == "**" and all(arg.is_name for arg in term.args) for term in terms_of(relation.left))
+
+
 def _rests_on_a_special_case(derivation: Derivation) -> bool:
     """It gives a number to a name that it still prints, or takes vectors for numbers to get a component."""
     relations, target = [premise.relation for premise in derivation.premises if not premise.move], derivation.target
     is_fixed = any(not r.sides[1].names and r.subject in target.sides[1].names for r in relations)
     chains = (p.source.trees for p in derivation.premises if p.source and p.source.trees[2:])
     is_fixed |= any(sides[-1].is_number and any(side.head == "call" for side in sides) for sides in chains)
+    is_fixed |= any(p.is_inline and _has_a_raised_label(p.relation) for p in derivation.premises)
     has_vectors = [any(name.startswith(("vec(", "unit_vec(")) for name in r.names) for r in (target, *relations)]
     return is_fixed or (any(has_vectors) and not has_vectors[0])
 
@@ -136,7 +142,7 @@ class Charger:
 
     def may_lack_a_term(self, link: Link) -> bool:
         words = f"{link.formula.near} {link.formula.after}"
-        is_exact = not link.is_approximate and not link.statement.conditions
+        is_exact = not link.is_approximate and not link.statement.conditions and "\\equiv" not in link.statement.latex
         if link.is_worked:
             return is_exact and not self._cues.has("expanded", f"{link.formula.before} {link.formula.after}")
         is_root = self._cues.has("vanishes", link.formula.lead)
@@ -266,6 +272,8 @@ class Charger:
             return False
         changed = set(edit.symbols) - (left.names & right.names if edit.missing else derivation.target.names)
         inherited = set().union(*(premise.relation.names for premise in derivation.premises))
+        if edit.missing and link.is_worked and not right.names <= left.names | inherited:
+            return False  # A name that nothing defines may hold what seems to be missing.
         if edit.kind == "symbol" and edit.symbols:
             meant, wrong = edit.symbols
             if meant in self._reading.context.functions - self._reading.context.symbols and meant not in right.names:

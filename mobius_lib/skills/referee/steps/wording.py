@@ -50,13 +50,14 @@ def slip(
         fault = f"doesn't agree with {others}"
     else:
         fault = f"doesn't follow from {others}" if parents else "has sides that are not equal"
+    what = "a term is miscopied" if edit.kind == "term" and not edit.missing else _SLIPS[edit.kind]
     limit = mended.limit
     where = f"as ${write(tree.Node(limit.name))}$ tends to {limit.towards}" if limit else "at seeded points"
     return about(
         link.formula,
         reading,
         kind=edit.kind,
-        message=f"{fault}: {_SLIPS[edit.kind]}. {change}.",
+        message=f"{fault}: {what}. {change}.",
         corrected=corrected_latex(link.formula, link.statement, statement, reading),
         parents=[parent.equation.id for parent in parents],
         evidence=f"Tested {where} ({how([mended])}): it fails as printed, and holds with this one change.",
