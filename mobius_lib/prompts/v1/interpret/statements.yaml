@@ -48,6 +48,9 @@ phrases:
   column_names: ['(fig|case|parameter|symbol|quantity|variable|name|run|method|model)']
   value_column: ['(\w+ )?values?\b', default, baseline, formula, expression]
   a_figure: [fig]
+  # Beside these, a letter's number is no constant of a model, unless the model calls it so too.
+  counted: ['((grid|mesh|data|time|sample|interior) ?-?)?(points|steps|nodes|intervals|iterations|samples|runs|trials|reali[sz]ations|replicates|repetitions|bins|clusters|terms|fold)\b']
+  critical_at: ['(critical (value|point)|bifurcat\w+|threshold value|onset|transition|(un)?stable)( \w+){0,3} (at|is|for|above|below)', 'order of (convergence|accuracy) is']
   illustration: ['for (example|instance)', 'say\b']
   corrected_to: ['but [^.;]{0,40}\b(it|this) (to be|is|was)', '(changed|raised|lowered|reduced|increased) (it|this) to', '^,? ?but( rather)?', 'should (read|be|have been)', '(corrected|revised|amended|updated) (\w+ )?to', 'replaced (it )?(by|with)', 'a misprint for']
   others: ['(earlier|previous|prior|other) (work|stud(y|ies)|papers?|authors?)']
@@ -71,13 +74,13 @@ phrases:
   relative_to: ['(above|below|over|under|warmer|hotter|cooler|colder|higher|lower|relative to|in excess)\b']
 
   # Rows and columns of tables
-  bounds: ['[lu]\.?b\b', '(lower|upper) ?(bound|limit)?', 'min(imum|\.)?\b', 'max(imum|\.)?\b', 'range\b', 'bounds?\b', 'priors?\b', 'initial guess', 'guess', '(?-i:CI)\b', 'std\b', 'error', '(?-i:S[ED]M?)\b', 'p[- ]value', uncertaint]
+  bounds: ['[lu]\.?b\b', '(lower|upper) ?(bound|limit)?', 'min(imum|\.)?\b', 'max(imum|\.)?\b', 'range\b', 'bounds?\b', 'priors?\b', 'guess', '(2\.5|97\.5) ?%', '(?-i:CI)\b', 'std\b', 'error', '(?-i:S[ED]M?)\b', 'p[- ]value', uncertaint]
   # Under these a number says how much a parameter matters, and is not its value.
   statistics: ['^performance$', 'sensitivit(y|ies)$', 'sensitivity (ind|coeff)', 'elasticit(y|ies) ind', 'PRCC', 'correlation( coefficient)?s?$', sobol]
   # Beside these, r, p and n are a test's.
-  tests: [pearson, spearman, 't-test', anova, wilcoxon, 'mann.whitney', 'p(-value)? ?[<≤] ?(0?\.0[015]|10⁻)', 'statistically significant']
+  tests: [pearson, spearman, 't-test', anova, wilcoxon, 'mann.whitney', 'p(-value)? ?[<≤] ?(0?\.0[015]|10⁻)', 'statistically significant', 'significant\w* (\w+ )?\(p']
   never_in_kelvin_or_newtons: [capacity, coefficient, 'constant$', number, population, size, coupling, stiffness, modulus, gain, count]
-  baseline: [baseline, default, nominal, reference, standard, 'this (work|paper|study)', 'used\b', 'ours?\b', replicat, 'present\b']
+  baseline: ['base(line)?\b', median, 'estimate\b', 'best.fit', default, nominal, reference, standard, 'this (work|paper|study)', 'used\b', 'ours?\b', replicat, 'present\b']
 
   # Starts
   start: ['initial(?! (transients?|periods?|phase|rise|stages?|step size|guess)\b)', 'seed(\w* (\w+ ){0,3}with| of| value|(?= \())', 'initiated (with|at|from)', 'introduc\w+(?=[^.;]{0,60} into [^.;]{0,20}susceptible)', 'constant history', inoculated, '(is|are) placed at', '(start|begin|began)(?!\w* (by )?(writing|looking|considering|deriving|defining|studying|solving|(our|the|this) (analysis|discussion|study|paper|section)))', releas, launch, 'at (time )?(t|t_\{0\}|τ) ?= ?0(?![.,]?\d)', 'at time zero', 'at first\b', 'at the outset', displaced, pulled, pushed, dropped, thrown,
@@ -197,7 +200,7 @@ phrases:
 
   # In what a symbol is called
   quantity: ['\w+(ity|ities|[ae]nc(e|y|ie)|[ts]ion|ment|ure|tude|ness|th|ung|[hk]eit|ción|dade?|ité|ità|ção|[ae]nte?|ential)s?',
-    '(rate|time|mass(e|a)?|speed|charge|energ(y|ie)|force|field|flux|flow|number|index|indice|ratio|factor|parameter|angle|phase)s?',
+    '(rate|time|mass(e|a)?|speed|charge|energ(y|ie)|force|field|flux|flow|(wave)?number|index|indice|ratio|factor|parameter|angle|phase)s?',
     '(period|delay|radi(us|i)|diameter|height|weight|size|scale|area|volume|voltage|power|heat|work|torque|moment(um|a)|spin)s?',
     '(damping|coupling|forcing|spacing|detuning|splitting|hopping|drag|lift|drive|input|output|source|signal|noise|bias|gain|load)s?',
     '(threshold|level|coordinate|variable|vector|matrix|operator|modulus|stress|strain|shear|slope|offset|shift|spread|step|life)s?',

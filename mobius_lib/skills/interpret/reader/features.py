@@ -18,7 +18,7 @@ from mobius_lib.text.maths import find_maths
 from ..compiler.relations import Relation
 from .evolving import LOOSE_WORDS
 from .found import Found
-from .names import given_keys, is_started, plainly, stated_values
+from .names import given_keys, is_started, needed_names, plainly, stated_values
 from .reading import Reading
 
 
@@ -97,10 +97,14 @@ def features_of(systems: Sequence[Found], reading: Reading) -> list[dict[str, fl
 def _from_structure(found: Found, others: Sequence[Found], reading: Reading) -> dict[str, float]:
     evolves = bool(found.orders)
     unknowns = {sympy.Symbol(name) for name in (*found.unknowns, *found.aside)}
+    rules = [law for cited in found.definitions for law in reading.cited(cited)]
+    # A drag |v| x' is nonlinear, though only a definition shows that v varies.
+    varies = (law for law in rules if not set(found.unknowns).isdisjoint(needed_names(law.rhs)))
+    unknowns |= {sympy.Symbol(name) for law in varies for name in needed_names(law.lhs) if name in found.defined}
     residuals = (plainly(law.lhs - law.rhs).replace(lambda n: n.func == forms.call, bare) for law in found.relations)
-    forces = (plainly(law.rhs) for cited in found.definitions for law in reading.cited(cited))
+    forces = (plainly(law.rhs) for law in rules)
     # L = T - U may stand inline, where T and U are displayed.
-    parts = [law for cited in found.definitions for law in reading.cited(cited)] if "derived" in found.marks else []
+    parts = rules if "derived" in found.marks else []
     printed = [*found.relations, *parts]
     displayed = (other for other in others if other.relations[0].equation.display and not other.marks)
     varying = {name for other in displayed for name in other.orders}

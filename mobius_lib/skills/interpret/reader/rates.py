@@ -229,7 +229,7 @@ def _is_worked_out(relation: Relation, known: set[str]) -> bool:
 
 
 def _only_relates_rates(law: Relation) -> bool:
-    """Whether it is x'' = v', which follows from a link; an energy such as T = m x'^2/2; a momentum; or f(x, x')."""
+    """Whether it is x'' = v', which follows from a link; an energy or a speed; a momentum; or f(x, x')."""
     if law.lhs.func == forms.diff and law.lhs.args[-1].func == forms.diff and len(law.lhs.args) == 2:
         return True
     if law.lhs.func == law.rhs.func == forms.diff:
@@ -238,7 +238,10 @@ def _only_relates_rates(law: Relation) -> bool:
         return law.rhs != 0
     rates = {rate: sympy.Dummy() for rate in nodes(law.sides, forms.diff)}
     is_first_order = all(len(rate.args) == 2 and bare(rate.args[0]).is_Symbol for rate in rates)
-    is_named = body_of(law.statement.sides[0]).is_Symbol
+    first = law.statement.sides[0]
+    if first.func == forms.vec and is_first_order and len(rates) > 1 and any("_hat" in name for name in law.names):
+        return True  # A velocity, by its components.
+    is_named = body_of(plainly(first.args[0]) if isinstance(first, sympy.Abs) else first).is_Symbol
     return is_named and is_first_order and not is_linear((law.lhs - law.rhs).xreplace(rates), set(rates.values()))
 
 

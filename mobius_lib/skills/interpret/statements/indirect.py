@@ -188,8 +188,8 @@ def read_unities(wording: Wording) -> Iterator[Assignment]:
     for cue in wording.cues.pattern("unit_sized", r"\b").finditer(wording.text):
         called = cue[0].rpartition("unit ")[2]
         yield Assignment(**wording.place(*cue.span()), called=called, value=1, is_adopted=True)
-    if cue := wording.find("as_units"):
-        for name, start, end in (symbol for symbol in wording.symbols if 0 <= cue.start() - symbol[2] < 70):
+    if said := wording.find("as_units"):
+        for name, start, end in (symbol for symbol in wording.symbols if 0 <= said.start() - symbol[2] < 70):
             if "=" not in wording.text[start:end]:
                 place, reason = wording.place(start, end), "the paper takes it as a unit"
                 yield Assignment(**place, name=name, value=1, is_adopted=True, derivation=reason)

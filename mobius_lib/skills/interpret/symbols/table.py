@@ -57,10 +57,10 @@ class Symbols:
 
     def description(self, name: str, scope: str) -> str:
         """A gloss that names a quantity, and so is fit to show, or nothing."""
-        heads = (
-            (phrase, re.split(" (?:of|due to|per|de|der|del) ", phrase)[0]) for phrase in self._holding(name, scope)
-        )
-        return next((phrase for phrase, head in heads if self.phrases.ends("quantity", head)), "")
+        return next(filter(self.is_a_quantity, self._holding(name, scope)), "")
+
+    def is_a_quantity(self, phrase: str) -> bool:
+        return self.phrases.ends("quantity", re.split(" (?:of|due to|per|de|der|del) ", phrase)[0]) is not None
 
     def _holding(self, name: str, scope: str) -> Iterator[str]:
         is_local = name in ("t", "x", "y", "z")  # These serve many purposes in one paper.
@@ -92,15 +92,16 @@ class Symbols:
 
     def differ(self, name: str, other: str, scope: str) -> bool:
         """Whether the paper calls both something, and with no word in common."""
-        return self._share_no_word(self.glosses(name, scope)[:3], self.glosses(other, scope)[:3])
+        return self.share_no_word(self.glosses(name, scope)[:3], self.glosses(other, scope)[:3])
 
     def is_reused(self, name: str, first: str, second: str) -> bool:
         """Whether the paragraph at each place calls the letter something, and with no word in common."""
-        glosses = self._glosses.get(name, [])
-        here, there = ([g.phrase for g in glosses if distance(g.scope, at) <= 1] for at in (first, second))
-        return self._share_no_word(here, there)
+        return self.share_no_word(self.glosses_within(name, first, 1), self.glosses_within(name, second, 1))
 
-    def _share_no_word(self, first: list[str], second: list[str]) -> bool:
+    def glosses_within(self, name: str, scope: str, reach: int) -> list[str]:
+        return [gloss.phrase for gloss in self._glosses.get(name, []) if distance(gloss.scope, scope) <= reach]
+
+    def share_no_word(self, first: list[str], second: list[str]) -> bool:
         stems = [{word[:5] for phrase in phrases for word in self._words(phrase)} for phrases in (first, second)]
         return all(stems) and not stems[0] & stems[1]
 

@@ -4,9 +4,13 @@ import math
 
 import pytest
 
+from mobius_lib.artifacts.options import Options
 from mobius_lib.maths.plain import evaluate
+from mobius_lib.skills.interpret.choosing import choose
+from mobius_lib.skills.interpret.reader.rates import find_rates
+from mobius_lib.skills.interpret.reader.reading import Reading
 from tests.notes import interpreted
-from tests.skills.interpret.papers import paper_of
+from tests.skills.interpret.papers import INTERPRET, paper_of
 from tests.skills.interpret.reader.runs import experiments_of
 
 SPRING = r"It obeys $$m\ddot{x}+c\dot{x}+kx=0$$ where $m$ is the mass, $c$ the damping and $k$ the stiffness."
@@ -82,6 +86,48 @@ def test_what_is_likely_is_run_and_asked_about(model, words, expected):
     assert asked >= set(expected)
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The slope of the line is $k=3$.",
+        "We used $k=3$ grid points.",
+        "We average over the number of runs, $k=3$.",
+        "There is a bifurcation at $k=3$.",
+        "The generator has $k=3$ and $z=7$.",
+        "```k = 3  # number of steps",
+        "```k = 0.0\nwhile x < 2:\n    k += x",
+    ],
+)
+def test_another_use_of_a_letter_is_not_the_paper_s_value(words):
+    assert "k" in numbers_of(SPRING, "We take $m=2$ and $c=1$, as is usual for such work.", "# Checks", words)[1]
+
+
+@pytest.mark.parametrize(
+    "words, value",
+    [
+        ("The stiffness is $k=3$.", 3),
+        ("We take $k=3$.", 3),
+        ("It has $k=3$ N/m.", 3),
+        ("We take $k=4.10^{-3}$.", 0.004),
+    ],
+)
+def test_a_lone_value_that_its_words_bear_out_is_the_paper_s(words, value):
+    numbers, asked = numbers_of(SPRING, "We take $m=2$ and $c=1$.", "# Runs", words)
+    assert numbers["k"] == value and "k" not in asked
+
+
+@pytest.mark.parametrize("headings", [("2.5%", "Median", "97.5%"), ("Low", "Base", "High")])
+def test_the_central_column_of_a_table_is_run_first(headings):
+    rows = [["Parameter", *headings], ["$a$", "1", "2", "3"], ["$b$", "4", "5", "6"]]
+    numbers, _ = numbers_of(HUNT, "Table 1: Values.", rows)
+    assert (numbers["a"], numbers["b"]) == (2, 5)
+
+
+def test_a_state_that_is_reached_is_no_start():
+    words = "We take $m=c=k=1$. The equilibrium is at $x=0$, and it reaches $x=3$ at $t=2$."
+    assert "x(0)" in numbers_of(SPRING, words)[1]
+
+
 def test_a_table_may_name_its_starts_in_words():
     rows = [["Quantity", "Value"], ["Initial displacement", "0.1 m"], ["Initial velocity", "2 m/s"]]
     numbers, asked = numbers_of(SPRING, "We use $m=c=k=1$.", "Table 1: Settings.", rows)
@@ -119,6 +165,17 @@ def test_a_share_of_a_speed_is_no_start():
 def test_the_form_that_the_paper_gives_values_to_is_run():
     raw = r"It obeys $$m\ddot{x}+c\dot{x}+kx+hx^{3}=0$$ Rescaled, this is $$\ddot{x}+\epsilon\dot{x}+x+x^{3}=0$$"
     assert read(raw, r"We use $\epsilon=0.1$.").log.equations == ["2"]
+
+
+def test_a_formula_for_the_speed_is_no_law():
+    laws = r"$$\ddot{x}=-|\vec{v}|\dot{x}$$ where $$|\vec{v}|=\sqrt{\dot{x}^{2}+\dot{y}^{2}}$$"
+    reading = Reading(*paper_of(laws), Options(), INTERPRET)
+    assert [rate.relation.label for rate in find_rates(reading)] == ["1"]
+
+
+def test_a_drag_is_nonlinear_through_its_speed():
+    laws = r"$$\ddot{x}=-s\dot{x}$$ where $$s=2\dot{x}$$"
+    assert "nonlinear" in choose(Reading(*paper_of(laws), Options(), INTERPRET)).best.features
 
 
 def test_a_law_outranks_the_steps_that_solve_it():

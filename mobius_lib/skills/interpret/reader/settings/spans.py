@@ -158,7 +158,9 @@ def _openings(draft: Draft) -> Iterator[Offer]:
         line, is_alone = said(extent.first or "0", extent), at_zero <= {extent.order}
         if extent.kind == "moment":
             states = (value for slot in subject.slots for value in draft.values(slot.primed))
-            is_opening = is_alone and (extent.is_run or any(value.order == extent.order for value in states))
+            is_stated = any(value.order == extent.order for value in states)
+            is_reached = subject.phrases.has("later", subject.statements.lead_in(extent))
+            is_opening = is_alone and (extent.is_run or (is_stated and not is_reached))
         else:
             is_opening = not subject.slots or number_of(line) in points or (is_alone and not extent.is_window)
         if is_opening and (subject.slots or extent.kind != "moment"):

@@ -11,9 +11,10 @@ from mobius_lib import units
 from mobius_lib.artifacts.statements import Assignment, Formula, Sentence, Variation, distance, paragraph_of
 from mobius_lib.maths import forms
 from mobius_lib.maths.dimensions import Inference, Mismatch, infer_dimensions
+from mobius_lib.text.maths import masked
 
 from ...compiler.relations import Relation
-from ...statements.quantities import TIME
+from ...statements.quantities import TIME, has_unit
 from ...statements.references import whole_figure
 from ...symbols.descriptions import content_words, name_one_thing
 from ...symbols.spellings import spelling_key
@@ -284,21 +285,52 @@ class Subject:
         return kind == "heading" or (is_stated and kind in ("paragraph", "table"))
 
     def is_in_passing(self, value: Assignment) -> bool:
-        """A lone zero in a long sentence is most often a limit. Far from the system, so is one value of several."""
+        """Whether a number for one of its letters may well be a limit, a threshold or another thing of that name."""
         sentence = self.statements.sentence(value)
-        if value.is_adopted or sentence.kind not in ("paragraph", "listing") or value.name not in self.found.constants:
+        if sentence.kind not in ("paragraph", "listing") or value.name not in self.found.constants:
             return False
         is_alone, is_far = self._company(value) < 2, distance(value.scope, self.scope_of(value.name)) > 2
-        if sentence.kind == "listing":  # Code that shares one letter with it, and lacks the rest, is another model's.
-            spellings = set(map(spelling_key, self.symbols.company(value)))
-            is_alone = len(spellings & set(map(spelling_key, self.names))) < 2 < len(spellings)
-            return is_alone and is_far and len(self.found.missing) > 1
+        if self.is_a_namesake(value):
+            return True
+        if sentence.kind == "listing":
+            return self._is_of_other_code(value, is_far)
+        if value.is_adopted:
+            return False
         if is_alone and not value.value and len(sentence.text) >= LONG_SENTENCE:
             return True
         numbers = {other.value for other in self.values(value.name)}
         if len(numbers) > 1 and self.phrases.opens("illustration", sentence.text):
             return True
-        return is_far and (value.role == "result" or (is_alone and len(numbers) > 1))
+        called = [value.called, *self.symbols.glosses_within(value.name, value.scope, 1)]
+        is_described = any(map(self.symbols.is_a_quantity, called))
+        is_borne_out = value.is_case or has_unit(value.unit) or is_described or len(self.found.constants) == 1
+        return is_far and (value.role == "result" or (is_alone and (len(numbers) > 1 or not is_borne_out)))
+
+    def is_a_namesake(self, value: Assignment) -> bool:
+        """Whether its own words make it a count, a threshold, or something that the system's letter is not."""
+        name, sentence = value.name or "", self.statements.sentence(value)
+        if name not in self.found.constants or distance(value.scope, self.scope_of(name)) <= 2:
+            return False
+        glosses = self.symbols.glosses_within(name, self.scope_of(name), 2)
+        words = masked(sentence.text, " ") if sentence.kind == "paragraph" else ""
+        is_a_count = self.phrases.opens("counted", words[value.start :].lstrip(" -0123456789"))
+        is_a_count = is_a_count or self.phrases.ends("counted", value.called)
+        if is_a_count and not any(self.phrases.has("counted", gloss) for gloss in glosses):
+            return True
+        if sentence.kind == "listing" or len({v.name for v in self.statements.values_in(value.order)} & self.names) > 1:
+            return False
+        called = (g.phrase for g in self.statements.glosses if (g.name, g.order) == (name, value.order))
+        own = list(filter(self.symbols.is_a_quantity, [value.called, *called]))
+        return bool(self.phrases.ends("critical_at", words[: value.start])) or self.symbols.share_no_word(glosses, own)
+
+    def _is_of_other_code(self, value: Assignment, is_far: bool) -> bool:
+        """A counter or a running sum is no constant. Code that shares one letter, and lacks the rest, is another's."""
+        name, code = re.escape(value.name or ""), self.statements.sentence(value).text
+        if value.value in (0, 1) and re.search(rf"\b{name} *(?:\+=|\+\+|= *{name} *\+)", code):
+            return True
+        spellings = set(map(spelling_key, self.symbols.company(value)))
+        is_alone = len(spellings & set(map(spelling_key, self.names))) < 2 < len(spellings)
+        return is_alone and is_far and len(self.found.missing) > 1
 
     @cached_property
     def fixed(self) -> dict[str, set[str]]:

@@ -92,7 +92,8 @@ class Vantage:
         return bool(ours) and ours.isdisjoint(theirs) and len(theirs) <= len(ours)
 
     def _tier_of_text(self, statement: Statement) -> Tier:
-        if paragraph_of(statement.scope) in self.paragraphs:
+        is_a_namesake = not self.figure and isinstance(statement, Assignment) and self.subject.is_a_namesake(statement)
+        if paragraph_of(statement.scope) in self.paragraphs and not is_a_namesake:
             return Tier.PARAGRAPH
         if not isinstance(statement, Assignment):
             return Tier.PAPER
