@@ -5,6 +5,7 @@ from .cursor import Cursor
 from .nesting import BARS
 from .tokens import LatexError, Token, split
 from .tree import Node
+from .vocabulary import RELATIONS
 
 
 def bracket(cursor: Cursor, token: Token) -> Node:
@@ -31,7 +32,8 @@ def bracket(cursor: Cursor, token: Token) -> Node:
 
 
 def environment(cursor: Cursor, token: Token) -> Node:
-    if token.closer.endswith("cases"):
+    is_conditional = token.closer == "Bmatrix" and any(part.text in RELATIONS for part in token.args[0])
+    if token.closer.endswith("cases") or (is_conditional and "=" not in (part.text for part in token.args[0])):
         return cases.read_cases(cursor, token)
     rows = [[cell for cell in split(row, "&") if cell] for row in split(token.args[0], "\\\\")]
     groups = [tree.apply("group", *(cursor.read(cell) for cell in row)) for row in rows if row]

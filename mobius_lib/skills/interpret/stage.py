@@ -188,7 +188,8 @@ def _explain(output: Output, recipe: Recipe, chosen: Chosen, reading: Reading) -
 def _without_model(chosen: Chosen, reading: Reading) -> Output:
     blocking = chosen.blocking
     first = blocking or next(iter(chosen.refused), None)
-    if first:
+    is_scanned = any(reading.equations[name].origin == "ocr" for name in reading.chosen)
+    if first and (blocking or not is_scanned):
         subject = f"The {'model' if blocking or reading.is_led else 'likeliest model'} is"
         reason = f"{subject} {cited(logs.labels_of(first.found, reading))}, but {chosen.refused[first]}."
     else:

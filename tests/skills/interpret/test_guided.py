@@ -9,7 +9,7 @@ import sympy
 from mobius_lib.artifacts.options import RecipeFile
 from mobius_lib.maths import forms, plain
 from mobius_lib.skills.interpret import choosing
-from tests.notes import interpret
+from tests.notes import interpret, interpreted, read
 
 
 def guided(displays, typed, prose=""):
@@ -438,3 +438,53 @@ def test_a_noise_whose_strength_is_printed_twice_is_doubted():
     prose = r" The white noise $\xi(t)=\frac{dW}{dt}$ has $\langle\xi(t)\xi(0)\rangle=2D\delta(t)$."
     twice, once = (guided([rf"\dot x=-x+{size}\xi(t)"], "D=1 x(0)=0 t_end=1", prose) for size in (r"\sqrt{2D}", ""))
     assert ([doubt.subject for doubt in twice.log.doubts], once.log.doubts) == (["xi"], [])
+
+
+@pytest.mark.parametrize("leader", [r"\quad\ldots", r"\ldots\ldots ."])
+def test_dots_that_lead_to_a_number_leave_no_terms_out(leader):
+    assert guided([r"\dot x=-x" + leader], "x(0)=1 t_end=1").at("x", 1) == pytest.approx(math.exp(-1), rel=1e-4)
+
+
+def test_dots_after_a_sign_still_leave_terms_out():
+    assert "dots" in guided([r"\dot x=-x+x^2+\ldots"], "x(0)=1 t_end=1").log.reason
+
+
+@pytest.mark.parametrize("mark", ["&", ""])
+def test_cases_may_stand_between_two_braces(mark):
+    cases = rf"f(x)=\begin{{Bmatrix}}1,{mark}x<1\\2,{mark}x\geq1\end{{Bmatrix}}"
+    assert guided([r"\dot x=f(x)", cases], "x(0)=0 t_end=2").at("x", 2) == pytest.approx(3, rel=1e-4)
+
+
+def test_an_expectation_with_a_formula_is_one_name():
+    assert guided([r"\mathrm{E}\{N\}=3p"], "p_start=0 p_end=1").at("E_N", 1) == pytest.approx(3)
+
+
+def test_a_primed_constant_may_be_defined():
+    found = guided(["y=Dx"], "E=3 nu=0.5 x_start=0 x_end=1", r" with $D\equiv2E',E'\equiv E/(1-\nu^2)$.")
+    assert found.at("y", 1) == pytest.approx(8)
+
+
+def test_a_subscript_on_a_bracket_differentiates_in_depth_too():
+    found = guided(["u_t=(Au_z)_z"], "A=1 z_start=0 z_end=1 u(z,0)=sin(pi*z) u(0,t)=0 u(1,t)=0 t_end=0.1")
+    assert found.run()["u"][-1].max() == pytest.approx(math.exp(-0.1 * math.pi**2), rel=1e-3)
+
+
+def test_a_definition_under_a_longer_name_is_taken_where_it_uses_the_idle_values():
+    found = guided([r"\dot S=I_L-S"], "J=2 c=1 S(0)=1 t_end=1", r" The current is $$I_{L,\mathrm{tot}}=JS+c$$")
+    assert at_the_start(found.model) == pytest.approx({"S": 2})
+
+
+def test_a_threshold_and_a_reset_make_a_neuron_fire():
+    found = guided([r"\dot V=1"], "V_th=1 V_reset=0.5 V(0)=0 t_end=1.3")
+    assert (found.at("V", 1.25), found.log.doubts) == (pytest.approx(0.75, rel=1e-4), [])
+
+
+def test_a_floor_in_words_is_quoted():
+    found = guided([r"\dot x=-1"], "x(0)=1 t_end=2", " The activity $x$ is bounded from below at zero.")
+    assert "bounded from below" in found.log.doubts[0].question
+
+
+def test_the_one_display_between_two_numbers_has_the_missing_one():
+    paper, text = read(r"$$\dot x=-f(x)$$ $$f(x)=2x$$ $$y=x^2$$")
+    paper.equations[1].label = None
+    assert interpreted(paper, text, {"x(0)": "1"}, equations=["1", "2"]).log.equations == ["1", "eq-2"]

@@ -46,7 +46,7 @@ def reproduce(
         links, thresholds = [proven[number]] if number in proven else [], []
         if not links:
             links = linker.links(number, questions[number]) if linker and number in questions else []
-            links = _together(links, formulary.links(number))
+            links = _together(report, number, links, formulary.links(number))
             if linker and not any(agrees(report, number, link) for link in links):
                 thresholds = linker.bifurcations(number)
                 links = thresholds or links
@@ -178,10 +178,12 @@ def _affordable(
     return [case for case in wanted if case != Variant()][: linker.run.spare_runs]
 
 
-def _together(from_run: list[Link], from_formulae: list[Link]) -> list[Link]:
-    """Where either source is sure what the number is, the other's doubts don't weaken it."""
-    is_sure = any(links and not any(link.doubt for link in links) for links in (from_run, from_formulae))
-    return [replace(link, doubt="") if is_sure else link for link in (*from_run, *from_formulae)]
+def _together(report: Report, number: Reported, from_run: list[Link], from_formulae: list[Link]) -> list[Link]:
+    """Where either source is sure what the number is, the other's doubtful links count only if they agree."""
+    both = [*from_run, *from_formulae]
+    if not any(links and not any(link.doubt for link in links) for links in (from_run, from_formulae)):
+        return both
+    return [replace(link, doubt="") for link in both if not link.doubt or agrees(report, number, link)]
 
 
 def _by_digits(number: Reported, report: Report, linker: Linker | None, formulary: Formulary | None) -> Iterator[Link]:

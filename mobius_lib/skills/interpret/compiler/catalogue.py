@@ -81,7 +81,13 @@ class Catalogue:
             return found
         if wanted in self._heads:
             return [self.equations[self._heads[wanted]]]
-        labels = list(dict.fromkeys(e.label or e.id for e in self.equations.values() if e.display))
+        displays = [equation for equation in self.equations.values() if equation.display]
+        for before, between, after in (
+            zip(displays, displays[1:], displays[2:], strict=False) if wanted.isdecimal() else ()
+        ):
+            if [before.label, between.label, after.label] == [str(int(wanted) - 1), None, str(int(wanted) + 1)]:
+                return [between]  # Its number has strayed, as to the next page.
+        labels = list(dict.fromkeys(equation.label or equation.id for equation in displays))
         near = difflib.get_close_matches(wanted, labels, 8, 0.5) if len(labels) > 20 else labels
         raise RecipeError(
             f"the paper has no equation {name!r}. "

@@ -6,6 +6,7 @@ from dataclasses import replace
 import sympy
 
 from mobius_lib.artifacts.physics import Choice, Doubt
+from mobius_lib.artifacts.recipe import Change, Line
 from mobius_lib.maths import forms, plain
 from mobius_lib.maths.latex import tree
 from mobius_lib.maths.shapes import bare, free_names, has_head, nodes, rename
@@ -20,6 +21,7 @@ from .values import parts_of
 
 _TIME = sympy.Symbol("t")
 _ORDERINGS = (sympy.Lt, sympy.Le, sympy.Gt, sympy.Ge)
+_THRESHOLD, _RESET = "th|thr|thresh|threshold|theta", "r|res|reset"
 _GLOSSES = {"r": "distance|separation", "v": "speed|magnitude|velocity", "N": "total"}
 _OF_WAVES = re.compile(r"hbar|omega|Omega|Delta$|psi|rho_|\w+_(?:star|dagger)$")
 
@@ -227,6 +229,20 @@ def without_asides(problem: Problem) -> None:
     if problem.limited and not problem.started:
         problem.cited = list(filter(None, map(direct, problem.cited)))
         problem.relations = list(problem.cited)
+
+
+def with_usual_resets(problem: Problem) -> None:
+    """A threshold and a reset that the user gives a state, and that nothing uses, make it fire."""
+    values = problem.values
+    idle = [key for key, line in values.lines.items() if line.origin == "user" and key not in problem.names]
+    for state in sorted(problem.rated) if not problem.system.events and not problem.members else ():
+        top, bottom = ([key for key in idle if re.fullmatch(f"{state}_({ends})", key)] for ends in (_THRESHOLD, _RESET))
+        if len(top) == len(bottom) == 1:
+            reason = "it is given a threshold and a reset, which nothing else uses"
+            when, then = (
+                Line(text=text, origin="derived", reason=reason) for text in (f"{state} >= {top[0]}", bottom[0])
+            )
+            problem.system = problem.system.model_copy(update={"events": [Change(when=when, then={state: then})]})
 
 
 def with_densities(problem: Problem) -> None:

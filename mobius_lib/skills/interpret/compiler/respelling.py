@@ -45,6 +45,9 @@ _ANYWHERE = {
     r"(\\q?quad) ?\\(?:mathrm|text)\{[A-Z]?[a-z]{3,}\}(?=\\frac\{d|\\d?dot)": r"\1 ",
     # A word processor's leader to a number, and its "and".
     r"(?:\\q?quad ?)?(?:\\_){3,}[\d() ]*": "",
+    r"(?<=[\w})\]])(?<!\\times)(?<!\\cdot)(?:\\q?quad ?)?(?:\\[lc]?dots ?)+[ .]*(?=$|\\\\)": "",
+    # An expectation that is given a formula is a name.
+    r"^\\math(?:rm|bb)\{(E|Var)\}(?:\\\{|\[)(\\?[a-zA-Z]+)(?:\\\}|\])(?= ?=)": r"\\mathrm{\1}_{\2}",
     r"(?<!\\)\\&(?:\\,)?": r",\\quad ",
     r"(?<=[a-zA-Z}])(?:\\,)?(?:\\left)?\(\\%(?:\\right)?\)(?==[^%]*$)": "",
     r"\\langle ?\|([^|]+)\|(\^\{2\})?\\rangle": r"\\langle\\left|\1\\right|\2\\rangle",

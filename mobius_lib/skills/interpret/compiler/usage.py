@@ -14,6 +14,7 @@ _D = r"(?:d|\\partial|\\mathrm\{d\}) ?"
 _RATED = re.compile(rf"(?:\\d?dot(?:\{{| |(?=\\))|\\frac\{{{_D}(?:\^\{{2\}})?|\\partial_\{{?t\}}? ?){_NAME}")
 _PRIMED_AND_RATED = re.compile(rf"\\frac\{{{_D}(?:\^\{{2\}})?{_NAME}'\}}\{{{_D}(?:t|\\tau)")
 _PRIMED = re.compile(rf"{_NAME}'+(?![(']|\\left)")
+_PRIMED_AND_DEFINED = re.compile(rf"{_NAME}'\\equiv(?! ?\\frac\{{{_D}| ?d| ?\\partial)")
 _DELAYED = re.compile(rf"{_NAME}(?:\\left)?[(\[]t ?- ?(t(?!_\{{?(?:\\\w+\{{)?(?:[dD]|lag)))?")
 _RATED_SUM = re.compile(rf"\\frac\{{{_D}\}}\{{{_D}t\}}(?:\\left)?[(\[]{_NAME}")
 _PRIMED_LAW = re.compile(rf"{_NAME}'+(?:\(t\))? ?=")
@@ -97,6 +98,7 @@ def _primed(context: Context, latexes: Collection[str], names: Collection[str]) 
     scaled = {plain_name(*found) for row in rows for found in _PRIMED_AND_RATED.findall(row)}
     laws = (row for row in rows if _RATED.search(row.partition("=")[0]))
     primed = {plain_name(*found) for law in laws for found in _PRIMED.findall(law)}
+    scaled |= {plain_name(*found) for row in rows for found in _PRIMED_AND_DEFINED.findall(row)} - context.functions
     if not primed:
         return scaled
     varying = {plain_name(*found) for latex in latexes for found in (*_RATED.findall(latex), *_DEFINED.findall(latex))}

@@ -131,6 +131,7 @@ class Closure:
         offers = sorted(self.offers.of(name), key=self._price)[:MAX_OFFERS] if len(self._open) <= MAX_DEPTH else []
         if any(offer.expression.func == forms.diff for offer in offers) and reading.symbols.is_noise(name, self.scope):
             offers = [offer for offer in offers if offer.expression.func != forms.diff]  # dW/dt only says what it is.
+        offers = offers or self._under_longer_names(name)
         followed = [(offer, meaning) for offer in offers if (meaning := self._follow(offer))]
         fit = [(offer, meaning) for offer, meaning in followed if self._is_meant(offer, meaning, has_value, nearest)]
         if fit:
@@ -154,6 +155,12 @@ class Closure:
                 return Meaning()
         is_known = has_value or reading.symbols.is_noise(name, self.scope)
         return Meaning(constants=itself, missing=frozenset() if is_known else itself)
+
+    def _under_longer_names(self, name: str) -> list[Offer]:
+        """I_L may be defined as I_{L,tot}. The evidence is that this formula takes the user's idle values."""
+        longer = (own for other, own in self.offers.printed.items() if "_" in name and other.startswith(name))
+        offers = [offer for own in longer for offer in own if len(offer.needs & self._sought) > 1 and not offer.formals]
+        return [replace(offers[0], name=name, spelling=offers[0].name)] if len(offers) == 1 else []
 
     def _is_a_rival(self, other: Offer, own: Meaning, taken: Offer, meaning: Meaning) -> bool:
         """A formula in other names counts only as another force or response: displayed, and varying too."""

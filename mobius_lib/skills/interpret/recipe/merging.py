@@ -100,7 +100,8 @@ def _correct(recipe: Recipe, user: Recipe) -> None:
     fixed = set(map(plain_key, user.set))
     vary = {key: line for key, line in primary.vary.items() if plain_key(key) not in fixed}
     changes = {"set": _laid_over(apart, primary.set), "vary": _laid_over(user.vary, vary)}
-    recipe.experiments[name] = primary.model_copy(update=changes)
+    doubts = [doubt for doubt in primary.doubts if not _is_answered(doubt.remedy, System(**general, set=user.set))]
+    recipe.experiments[name] = primary.model_copy(update=changes | {"doubts": doubts})
 
 
 def _completed(mine: R, theirs: R | None, is_whole: bool) -> R:

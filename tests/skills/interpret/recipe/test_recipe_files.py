@@ -125,3 +125,10 @@ def test_the_written_recipes_fit_the_schema():
         assert read_recipe(text).systems
         validator.validate(yaml.load(text, yaml.BaseLoader))
     assert not validator.is_valid({"systems": {"a": {"equatons": 1}}})
+
+
+def test_a_flag_answers_the_primary_experiments_own_doubt():
+    doubt = "doubts: [{question: 'Is k = 2?', remedy: '--set \"k=2\"'}]"
+    ours = read_recipe(f"systems: {{a: {{equations: [1]}}}}\nexperiments: {{b: {{system: a, {doubt}}}}}")
+    assert merged(read_recipe("set: {m: 1}"), ours).experiments["b"].doubts
+    assert not merged(read_recipe("set: {k: 3}"), ours).experiments["b"].doubts

@@ -94,7 +94,7 @@ def _subscripted(sides: sympy.Tuple) -> set[str]:
     spread = {base for base, _, subscript in parts if subscript and set(subscript) == {"x"}}
     marks = {str(mark) for node in nodes(sides, forms.diff) for mark in node.args[1:]}
     curved = {base for base, _, subscript in parts if subscript == "xx" and base in names(sides)}
-    return curved | (bases if sides.has(*NABLAS, CONVOLUTION, forms.integral) or "x" in marks else bases & spread)
+    return curved | (bases if sides.has(*NABLAS, CONVOLUTION, forms.integral) or marks & {"x", "z"} else bases & spread)
 
 
 def fields_in(sides: sympy.Tuple) -> set[str]:
