@@ -7,6 +7,7 @@ import pytest
 import sympy
 
 from mobius_lib.artifacts.options import RecipeFile
+from mobius_lib.errors import UsageError
 from mobius_lib.maths import forms, plain
 from mobius_lib.skills.interpret import choosing
 from tests.notes import interpret, interpreted, read
@@ -488,3 +489,16 @@ def test_the_one_display_between_two_numbers_has_the_missing_one():
     paper, text = read(r"$$\dot x=-f(x)$$ $$f(x)=2x$$ $$y=x^2$$")
     paper.equations[1].label = None
     assert interpreted(paper, text, {"x(0)": "1"}, equations=["1", "2"]).log.equations == ["1", "eq-2"]
+
+
+def test_a_definition_is_found_though_another_was_tried_through_it():
+    prose = r" where $$S(1-A)=T^4$$ so that $$T=(S(1-A))^{1/4}-1$$ and the albedo is $$A=x/2$$"
+    found = guided([r"\dot x=A+T"], "S=32 x(0)=1 t_end=1", prose)
+    assert at_the_start(found.model) == pytest.approx({"x": 1.5})
+
+
+def test_an_equation_that_is_a_picture_is_said_to_be():
+    paper, text = read(r"$$\dot x=-x$$")
+    paper.warnings = ["Equation 2 on page 1 is a picture, and was not read."]
+    with pytest.raises(UsageError, match="is a picture"):
+        interpreted(paper, text, equations=["2"])

@@ -164,8 +164,8 @@ phrases:
   report: [reach, sampled, 'sav(e|ed)\b', stored, output, 'repeats', want, 'has\b', 'have\b', 'had\b', settl, 'peaks?\b', 'find', found, 'we (see|get|obtain|measure|note)', 'measured', 'remains?\b', 'still\b', 'almost', 'about\b', 'only\b',
     '(is|are|was|were) (?!\w+(ed|en|ut|wn)\b)', 'equals?\b', 'becomes?\b', 'appears?\b', 'around\b', 'error', 'passes', 'crosses', 'returns', 'comes to rest']
   reasoning: ['note that', '(should|must) be (less|greater|smaller|larger)', exist, occurs, 'we (see|find|note|have|get|can)', 'shows?\b', implies, 'means\b', 'so that', therefore, 'holds\b', valid]
-  conditional: ['(is|are|was|were) (bounded (from )?(below|above) at|clipped|truncated (at|to) zero|floored|not allowed to (become|be|go) negative)',
-    'is then (replaced|removed|added)', '(weight|load) is (added|removed)', '(half|twice|double) (of )?(that|this)\b(?! of)', 'is disconnected', 'second\b[^.;]{0,30} is (attached|connected|added)',
+  floor: ['(is|are|was|were) (bounded from below at|(clipped|truncated) (at|to) zero|not allowed to (become|be|go) negative)']
+  conditional: ['is then (replaced|removed|added)', '(weight|load) is (added|removed)', '(half|twice|double) (of )?(that|this)\b(?! of)', 'is disconnected', 'second\b[^.;]{0,30} is (attached|connected|added)',
     whenever, as soon as, '(each|every) time\b(?![- ]?step)', '^(when|once) [^,]{0,40}\b(reach|exceed|pass|fall|drop|ris|hit|cross)', 'cannot (move|go|exceed|pass|fall|rise)', overflow, 'then (double|halve|triple)', 'alternates',
     'in the \w+(th|rd|nd) (second|minute|hour)', '(once|twice) (a|an|per|every) (second|minute|hour|day|week|month|year|period|cycle)', '(every|each) (second|minute|hour|day|week|month|year|morning|night)\b']
   afterwards: [after which, afterwards?, thereafter, from then on, after that, 'before (that|then)', otherwise]

@@ -71,6 +71,8 @@ class Closure:
         self._sought: frozenset[str] = frozenset()
         self._meanings: dict[str, Meaning] = {}
         self._open: list[str] = []
+        self._held_up: dict[str, set[str]] = {}
+        """By each open name, those with a definition that was passed over for needing it."""
 
     def close(self, names: Iterable[str]) -> Meaning:
         """A definition displaces one of the paper's numbers only to bring in a user's value that is still idle."""
@@ -100,6 +102,10 @@ class Closure:
             self._open.append(name)
             self._meanings[name] = self._settle(name)
             self._open.pop()
+            # What lacked a formula only since this name was still open may have one now.
+            for other in self._held_up.pop(name, ()):
+                if other != name and self._meanings.get(other, Meaning()).missing:
+                    del self._meanings[other]
         return self._meanings[name]
 
     def remoteness(self, relation: Relation) -> float:
@@ -198,11 +204,11 @@ class Closure:
     def _follow(self, offer: Offer) -> Meaning | None:
         expression, relation = offer.expression, offer.relation
         is_own = any(relation.statement is law.statement and relation.link == law.link for law in self.laws)
-        if (
-            is_own
-            or (offer.needs - {offer.name}) & set(self._open)
-            or (has_head(expression, forms.diff) and not self.has_rates)
-        ):
+        if is_own or (has_head(expression, forms.diff) and not self.has_rates):
+            return None
+        if circular := (offer.needs - {offer.name}) & set(self._open):
+            for name in circular if offer.cost < OUTRIGHT else ():
+                self._held_up.setdefault(name, set()).update(self._open[self._open.index(name) + 1 :])
             return None
         is_open_ended = any(len(node.args) != 4 for node in nodes(expression, forms.integral))
         is_open_ended |= has_head(expression, forms.index, forms.mean) or expression.has(sympy.Symbol("_dots"))

@@ -21,6 +21,7 @@ from mobius_lib.text.maths import find_maths, masked
 from mobius_lib.text.typed import plain_key
 
 from ..compiler.catalogue import Catalogue
+from ..compiler.errors import RecipeError
 from ..compiler.relations import Relation
 from ..recipe.files import users_recipe
 from ..statements import read_statements
@@ -74,6 +75,9 @@ class Reading:
         self.catalogue = Catalogue(equations, user.replace, inline, keys)
         self.equations = self.catalogue.equations
         self.picked = [line for line in user.equations if not is_latex(line.text)]
+        for line in (line for line in self.picked if all(e.label != line.text for e in paper.equations)):
+            if told := next((text for text in paper.warnings if text.startswith(f"Equation {line.text} on ")), None):
+                raise RecipeError(told, line)
         self.chosen = {e.id for line in self.picked for e in self.catalogue.named(line.text.partition("#")[0], line)}
         """The ids of the equations that `--equations` names."""
         self.added = [line for line in (*user.equations, *user.add) if is_latex(line.text)]

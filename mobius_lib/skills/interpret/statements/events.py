@@ -33,7 +33,7 @@ def read_events(wording: Wording) -> Iterator[Event]:
     elif cue := wording.find("reset") or _ruled_by_arrows(wording):
         yield _reset(wording, wording.find("when") or cue)
     elif (
-        (cue := wording.find("conditional"))
+        (cue := wording.find("floor") or wording.find("conditional"))
         and not wording.find("reasoning")
         and not wording.sentence.references
         and "$$" not in wording.sentence.text

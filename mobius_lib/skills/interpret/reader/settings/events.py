@@ -17,6 +17,11 @@ _REMEDY = "Say what happens under `events` in the recipe, as in {when: t = 5, th
 def add_events(draft: Draft) -> None:
     subject = draft.subject
     events = [event for event in draft.vantage.worded(subject.statements.events) if _bears_on_the_run(event, draft)]
+    # Papers state a floor once, for all their runs.
+    floors = [
+        e for e in subject.statements.events if e.stance == "asserted" and subject.phrases.has("floor", e.subject)
+    ]
+    events += [event for event in floors[:1] if event not in events]
     impacts, resets, switches, stops = (
         [event for event in events if event.kind == kind] for kind in ("impact", "reset", "switch", "stop")
     )
