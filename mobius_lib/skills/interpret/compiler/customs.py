@@ -236,7 +236,9 @@ def with_usual_resets(problem: Problem) -> None:
     values = problem.values
     idle = [key for key, line in values.lines.items() if line.origin == "user" and key not in problem.names]
     for state in sorted(problem.rated) if not problem.system.events and not problem.members else ():
-        top, bottom = ([key for key in idle if re.fullmatch(f"{state}_({ends})", key)] for ends in (_THRESHOLD, _RESET))
+        top, bottom = (
+            [key for key in idle if re.fullmatch(f"{re.escape(state)}_({ends})", key)] for ends in (_THRESHOLD, _RESET)
+        )
         if len(top) == len(bottom) == 1:
             reason = "it is given a threshold and a reset, which nothing else uses"
             when, then = (
