@@ -5,27 +5,29 @@ import pytest
 from tests.skills.referee.reports import faults, report
 
 SOUND = {
-    "a name given at the end of a chain": r"""In general $$-w''+Uw=Lw$$ For the rod we can rewrite it as
-        $$-w''=\frac{Pa^2}{B}w\equiv Lw$$""",
+    "a derivative in an approximate chain": r"""With $f(s)=1/(b^2+(s-m)^2)$ we get
+        $$R\approx-kf''(0)=\frac{2k}{b^4}$$""",
+    "a name given at the end of a chain": r"""In general $$-\frac{d^2w(s)}{ds^2}+U(s)w(s)=Lw(s)$$ For the rod we can
+        rewrite it as $$-\frac{d^2w(s)}{ds^2}=\frac{Pa^2}{B}w(s)\equiv Lw(s)$$""",
     "labels that read as powers": r"""If $n^a=-1$ then $n^a-n^b=2$, so $$D=\sum_in_i-Q=n^a-n^b=2n^a$$""",
-    "a size and then a component": r"""With $$t_0=b$$ $$g_0=c$$ at the time $t_i=ih$ or $s=t_i$ we have
-        \begin{equation}\begin{aligned}g_i&=\frac{K}{r^2}\\g_i&=\frac{Kx}{r^3}\end{aligned}\end{equation}""",
+    "a size and then a component": r"""With $t_0=b$, $g_0=c$ and $s=2t_i$ we have
+        $$\begin{aligned}g_i&=\frac{K}{r^2}\\g_i&=\frac{Kx}{r^3}\end{aligned}$$""",
     "another model in the same letters": r"""Prey grow as $$\dot x=ax-bxy$$ One of the most famous systems, which is
         another, has $$\dot x=s(y-x)$$""",
-    "the logarithm of a quotient": r"""Between the radius $a$ and the radius $b$, at the speed $V$ of the wall and the
-        distance $r$, the velocity $u$ is $$u=\frac{V}{\ln a/b}\ln(r/b)$$""",
+    "the logarithm of a quotient": r"""Here $a$ is the radius, $b$ is the radius of the wall, $r$ is the distance,
+        $V$ is the speed and $u$ is the velocity. $$u=V\frac{r^2}{ab}$$ We adopt $$u=V\ln r/b$$""",
     "a law with one more force": r"""$$F=-kx-bv$$ and $$ma=-kx-bv$$ With a push, (2) gives $$ma=-kx-bv+F$$""",
-    "the roots of a function": r"""With $$G=k(a-b-c)$$ the roots of $G$ therefore satisfy $$a=b+c$$""",
+    "the roots of a function": r"""As a result $$qG(z)=k^2(a-b-c)$$ and the roots of $G$ satisfy $$b+c=a$$""",
     "two names that are alike": r"""It is least for $(p+q)/2\approx s$, so $$p\approx q\approx s$$""",
     "a vector that is overwritten": r"""$$\vec q=\vec q+h\vec w+\frac12\vec fh^2$$
         and then $$\vec w=\vec w+\frac12\vec fh$$""",
     "an argument after a logarithm": r"""With $$s=\frac1ae^{-B/q}$$ and $s=1/P$ we get $$\ln(P)(q)=\frac Bq+\ln a$$""",
     "a solution of another form": r"""In general $$w=c_1e^{bz}+c_2e^{-bz}$$ If $b=0$ the solution is $$w=c_1z+c_2$$""",
-    "a sum over states written out": r"""With $$Q=\sum_se^{-bE_s}$$ inserting the levels gives
-        $$Q=e^{9bW}+5+e^{-9bW}+e^{9bW}$$""",
-    "a constant in astronomical units": r"""A star of mass $M$ at the distance $r$ gives the acceleration $a$,
-        $$a=\frac{GM}{r^2}$$ where $G$ is the gravitational constant. Here $G=4\pi^2$.
-        We take $$a=\frac{4\pi^2M}{r^2}$$""",
+    "a sum over states written out": r"""With $$Q(b)=\sum_se^{-bE_s}$$ inserting the levels gives
+        $$Q(b)=e^{-b(-9W)}+5+3e^{-b9W}+e^{-b(-9W)}$$""",
+    "a constant in astronomical units": r"""A star of mass $M=3$ kg at the distance $r=2$ m gives the acceleration $a$,
+        $$a=\frac{GM}{r^2}$$ where $G$ is the gravitational constant. Here $GM_s=4\pi^2$, and $a=7$ m/s$^2$ is measured.
+        We adopt $$a=\frac{4\pi^2M}{r^2}$$""",
     "another author's equation": r"""$$a=b$$ $$c=d$$ $$e=f$$ This is Eq. (14) in Rayleigh.""",
     "cases on rows of their own": r"""So \begin{align}w&\approx\ln b\quad\text{when }u\gg0\\
         &\approx-\ln b\quad\text{when }u\ll0\end{align}""",

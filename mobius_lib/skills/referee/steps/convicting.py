@@ -80,7 +80,7 @@ class Convictor:
         if self.charger.may_lack_a_term(link):
             # Where the paper names no exact operation, a limit printed with = is an approximation.
             in_a_limit: Iterable[Derivation] = ()
-            if link.is_worked and link.is_calculus:
+            if link.is_worked and link.is_calculus and "~" not in link.statement.relations:
                 in_a_limit = deriver.only_in_a_limit()
             elif self.charger.is_exact_operation(link):
                 in_a_limit = deriver.only_in_a_limit(lambda name: self.charger.is_lost(name, link))
