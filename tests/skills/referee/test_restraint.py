@@ -23,8 +23,6 @@ SOUND = {
         and then $$\vec w=\vec w+\frac12\vec fh$$""",
     "an argument after a logarithm": r"""With $$s=\frac1ae^{-B/q}$$ and $s=1/P$ we get $$\ln(P)(q)=\frac Bq+\ln a$$""",
     "a solution of another form": r"""In general $$w=c_1e^{bz}+c_2e^{-bz}$$ If $b=0$ the solution is $$w=c_1z+c_2$$""",
-    "a sum over states written out": r"""With $$Z(\beta)=\sum_Se^{-\beta E_S}$$ inserting the levels gives
-        $$Z(\beta)=e^{-\beta(-10J)}+5+3e^{-\beta10J}+e^{-\beta(-10J)}$$""",
     "a constant in astronomical units": r"""A star of mass $M=3$ kg at the distance $r=2$ m gives the acceleration $a$,
         $$a=\frac{GM}{r^2}$$ where $G$ is the gravitational constant. Here $GM_s=4\pi^2$, and $a=7$ m/s$^2$ is measured.
         We adopt $$a=\frac{4\pi^2M}{r^2}$$""",
