@@ -142,7 +142,7 @@ def is_call(spelling: Spelling, name: str, cursor: Cursor, opens_statement: bool
         if scope.brackets_factors and name not in context.defined and texts[0] != "t":
             return False
         if spelling.above and not is_known:
-            return False
+            return name.endswith("_star") and opens_statement and not after
         return is_known or not (after and after.text == "^") or texts[0] in ("t", "x", "0")
     if (nested := read_spelling(inner, 0)) and nested.name == name and texts[nested.end :] == ["("]:
         return True

@@ -502,3 +502,7 @@ def test_an_equation_that_is_a_picture_is_said_to_be():
     paper.warnings = ["Equation 2 on page 1 is a picture, and was not read."]
     with pytest.raises(UsageError, match="is a picture"):
         interpreted(paper, text, equations=["2"])
+
+
+def test_a_starred_function_is_defined_with_its_argument():
+    assert guided([r"\alpha^{*}(k)=3k"], "k_start=1 k_end=2").at("alpha_star", 2) == pytest.approx(6)
