@@ -311,3 +311,9 @@ def test_a_tall_bracket_whose_corners_are_stubs():
         stubs = [piece("Ä", 10.9, 13.3, 20, 21.5), piece("Ç", 10.9, 13.3, 40, 41.5)]
         stems = [piece("⏐", *stem, 21.2 + 2.7 * step, 24.3 + 2.7 * step) for step in range(7)]
         assert [atom.char for atom in fold([*stubs, *stems], [])] == [bracket]
+
+
+def test_second_derivatives_in_rows_that_touch_stay_apart():
+    rows = r" \\ ".join(rf"\frac{{d^{{2}}{q}}}{{dt^{{2}}}}=-{q}" for q in "xyz")
+    body = rf"{PROSE}\begin{{equation}}\left\{{\begin{{array}}{{l}}{rows}\end{{array}}\right.\end{{equation}}{PROSE}"
+    assert [equation.latex for equation in read(typeset(body)).displays] == [rf"\begin{{cases}}{rows}\end{{cases}}"]

@@ -48,7 +48,7 @@ def row_against(sheet: Sheet, bar: Boxed, side: int, reach: float = 0.95) -> lis
             clear = clearance(atom, bar, side) - depth
             if clear > 0.7 * max(size, atom.size):
                 break
-            if clear < 0.45 * size and _belongs(atom, row, clear / size):
+            if clear < 0.45 * size and _belongs(atom, row, clear / size, near):
                 row.append(atom)
                 depth, size = max(depth, _far_side(atom, bar, side)), max(size, atom.size)
         if len(row) == count:
@@ -57,7 +57,7 @@ def row_against(sheet: Sheet, bar: Boxed, side: int, reach: float = 0.95) -> lis
         waiting = [atom for atom in waiting if atom not in taken]
 
 
-def _belongs(atom: Glyph, row: Sequence[Glyph], clear: float) -> bool:
+def _belongs(atom: Glyph, row: Sequence[Glyph], clear: float, near: Sequence[Glyph]) -> bool:
     """Whether the atom is on the row's line, or is the base or the script of something in it."""
     for other in row:
         size, drop = max(atom.size, other.size), abs(atom.y - other.y)
@@ -71,13 +71,23 @@ def _belongs(atom: Glyph, row: Sequence[Glyph], clear: float) -> bool:
                 return True  # A fraction as an exponent.
         elif drop < 0.62 * size:
             base, script = sorted((atom, other), key=lambda part: (-round(part.size, 1), part.x))
-            follows = abs(script.order - last_order(base)) < 8
+            follows = abs(script.order - last_order(base)) < 8 and not _is_passed(base, script, near)
             reach = 0.9 if follows and script.size < 0.9 * base.size else 0.4
             if -0.3 * size < script.x - right(base) < reach * size and (follows or clear < -0.15):
                 return True
             if clear < -0.2 and drop < 0.3 * size:
                 return True
     return False
+
+
+def _is_passed(base: Glyph, script: Glyph, near: Sequence[Glyph]) -> bool:
+    """Whether the base's line went on before this was drawn, and over it. Then it is of the next line, as in tight cases."""
+    return any(
+        base.order < atom.order < script.order
+        and abs(atom.y - base.y) < 0.1 * base.size
+        and base.x < atom.x < middle(script)
+        for atom in near
+    )
 
 
 def extent(row: Sequence[Glyph]) -> tuple[float, float]:
