@@ -7,6 +7,7 @@ from itertools import permutations
 import sympy
 
 from mobius_lib.artifacts.recipe import Line
+from mobius_lib.artifacts.statements import distance
 from mobius_lib.maths import forms, plain
 from mobius_lib.maths.shapes import bare, nodes
 
@@ -188,7 +189,11 @@ def _varies(name: str, rate: Rate, system: Matching, needs: Meaning, closure: Cl
         is_tied = any(offer.needs & set(system) and not offer.expression.has(forms.diff) for offer in offers)
         return started and steps <= SECTION and not is_tied
     is_differentiated = any(name == other for own in system.values() for other, _ in own.orders)
-    if started or is_differentiated or not stated_values(name, closure.scope, reading):
+    values = stated_values(name, closure.scope, reading)
+    is_held = any(distance(value.scope, closure.scope) <= SECTION and not value.is_initial for value in values)
+    if is_held and steps > SECTION and not is_differentiated and rate.names.isdisjoint(system):
+        return False  # A drive's omega has its number here, and another section's omega is another model's.
+    if started or is_differentiated or not values:
         return steps <= 3 or bool(rate.names & set(system))
     return steps <= 1 and not reading.is_led
 

@@ -79,6 +79,7 @@ def features_of(systems: Sequence[Found], reading: Reading) -> list[dict[str, fl
             **_from_values(found, reading),
             **_from_words(found, reading),
             **_from_user(found, reading),
+            **({"late": 0, "special": 0} if any(_drops_inertia(other, found, reading) for other in systems) else {}),
         }
         for found in systems
     ]
@@ -140,7 +141,17 @@ def _is_recast(found: Found, others: Sequence[Found], reading: Reading) -> bool:
     """Whether it lacks values because the paper goes on to rewrite it in new constants, and gives those."""
     kin = (other for other in others if _is_posed(other) and other.orders == found.orders and not other.missing)
     later = (other for other in kin if reading.place(other.laws[0]) > reading.place(found.laws[0]))
-    return len(found.missing) > 1 and any({*other.constants} - {*found.constants} for other in later)
+    is_rescaled = len(found.missing) > 1 and any({*other.constants} - {*found.constants} for other in later)
+    return is_rescaled or any(_drops_inertia(found, other, reading) for other in others)
+
+
+def _drops_inertia(first: Found, second: Found, reading: Reading) -> bool:
+    """Whether the second follows as a law of lower order, and is rid of a mass that the paper never gives."""
+    is_lower = first.orders.keys() == second.orders.keys() and sum(second.orders.values()) < sum(first.orders.values())
+    is_rid = {*second.constants} < {*first.constants} and {*first.constants} - {*second.constants} <= {*first.missing}
+    ids = (system.relations[0].equation.id for system in (first, second))
+    is_next = is_lower and math.isfinite(reading.words_between(*ids))
+    return is_rid and _is_posed(second) and is_next
 
 
 def _is_torn(found: Found, others: Sequence[Found]) -> bool:

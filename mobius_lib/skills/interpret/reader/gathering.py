@@ -249,6 +249,7 @@ def _depends_on_itself(found: Found, closure: Closure) -> bool:
             node
             for node in law.sides.atoms(forms.diff)
             if len(node.args) > max(found.orders.values()) or node in law.sides
+            if {*map(str, node.args[1:])}.isdisjoint(found.unknowns)  # A force -dU/dx is no rate.
         ]
         rest = law.sides.xreplace(dict.fromkeys(rates, sympy.Symbol(found.axes[0])))
         # rho_21 is the conjugate of rho_12.

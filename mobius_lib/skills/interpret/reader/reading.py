@@ -35,7 +35,7 @@ MAX_BETWEEN = 12
 """Sentences. Equations that are further apart never stand together."""
 MAX_INLINE = 1200
 """How many inline relations are read. The displays are all read."""
-_WORD = re.compile(r"(?<![a-zA-Z\\])(?<!_\{)[a-zA-Z]{2,}(?![a-zA-Z_])")
+_WORD = re.compile(r"(?<![a-zA-Z\\])(?<!_\{)[a-zA-Z]{2,}\d?(?![a-zA-Z_])")
 _A_FUNCTION = re.compile(r" (?:\w+ ){1,4}(?:Heaviside|(?:(?:unit-)?step|logistic|sigmoid(?:al)?|activation) function)")
 
 

@@ -110,9 +110,11 @@ class Symbols:
         """With those whose left side may be a product or a word, such as gL."""
         found = defaultdict(list)
         for value in filter(_is_given, self.statements.assignments):
-            side = _RUN_ON_SIDE.search(_MARKUP.sub("", self.statements.lead_in(value)[-40:]))
-            is_squashed = side and value.name and spelling_key(side[1]) == spelling_key(value.name)
             sentence = self.statements.sentence(value)
+            # Code's names are whole already, and in `a, b = 1, 2` the b is not the 1's.
+            lead = self.statements.lead_in(value)[-40:] if sentence.kind != "listing" else ""
+            side = _RUN_ON_SIDE.search(_MARKUP.sub("", lead))
+            is_squashed = side and value.name and spelling_key(side[1]) == spelling_key(value.name)
             cell = _RUN_ON_CELL.match(sentence.text) if sentence.kind == "table" and not value.name else None
             run_on = cell[1].replace(" ", "_") if cell else side[1] if side and not is_squashed else None
             for spelling in filter(None, [value.name, run_on]):

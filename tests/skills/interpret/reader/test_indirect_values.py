@@ -53,6 +53,7 @@ def numbers_of(model, *parts):
         (RATES, r"We use $$\begin{pmatrix}w_{EE} & w_{EI} \\ w_{IE} & w_{II}\end{pmatrix}="
          r"\begin{pmatrix}1 & 2 \\ 3 & 4\end{pmatrix}$$ and $\tau_{E}=\tau_{I}=1$.", {"w_EI": 2, "w_IE": 3}),
         (HUNT, "```out <- ode(y = c(x = 5, y = 3), parms = c(a = 1.5, b = 2))", {"x(0)": 5, "y(0)": 3}),
+        (r"$$\dot{x}=-topO2\cdot x$$", "```pars <- c(topO2 = 3)", {"topO_2": 3}),
         (FALL, "We use a radius of 2 m.", {"A": 4 * math.pi}),
         (r"$$\dot{x}=-mx$$ It is scaled by $$m=\mu\tilde{m}$$", "We use a mass of 2 kg.", {"m": 2}),
     ],
@@ -77,6 +78,7 @@ def test_what_is_stated(model, words, expected):
         (CELL, "We use $C=2$, $g_{leak}=0.1$, $V_{L}=-65$ and $I_{ext}=3$.", {"C_m": 2, "E_L": -65, "I": 3}),
         (HUNT, "```run(init.values = c(prey = 9, predator = 4), params = list(a = 2, b = 3))", {"x(0)": 9, "y(0)": 4}),
         (HUNT, "We use $a=b=1$, and $x_{1}=9$, $y_{1}=4$ as initial conditions.", {"x(0)": 9, "y(0)": 4}),
+        (CELL, "```CM, EL, GL = 2., -65., 0.3\nI = 1", {"g_L": 0.3}),
         (SWING, "```l = 2.0\nth0 = 0.25\n", {"theta(0)": 0.25}),
     ],
 )  # fmt: skip
@@ -176,6 +178,24 @@ def test_a_formula_for_the_speed_is_no_law():
 def test_a_drag_is_nonlinear_through_its_speed():
     laws = r"$$\ddot{x}=-s\dot{x}$$ where $$s=2\dot{x}$$"
     assert "nonlinear" in choose(Reading(*paper_of(laws), Options(), INTERPRET)).best.features
+
+
+def test_a_drive_s_frequency_is_not_another_section_s_unknown():
+    swing = r"$$\dot{\omega}=-\sin\theta,\quad\dot{\theta}=\omega$$ We take $\theta(0)=1$ and $\omega(0)=0$."
+    well = r"$$\ddot{x}=x-x^{3}+\cos(\omega t)$$ We take $\omega=1.5$, $x(0)=1$ and $\dot{x}(0)=0$."
+    run = interpreted(*paper_of("# 2 Uses", "# 2.1 A swing", swing, "# 2.2 Two wells", well)[:2])
+    assert len(run.log.equations) == 1
+
+
+def test_the_overdamped_law_is_run_where_the_mass_is_never_given():
+    laws = r"It obeys $$m\ddot{x}=-kx-c\dot{x}$$ Inertia can be neglected, so that $$c\dot{x}=-kx$$"
+    assert read(laws, "We use $k=2$ and $c=3$.").log.equations == ["2"]
+    assert read(laws, "We use $m=1$, $k=2$ and $c=3$.").log.equations == ["1"]
+
+
+def test_a_descent_down_a_potential_depends_on_its_unknown():
+    laws = r"$$\dot{x}=1-\frac{\partial U}{\partial x}$$ where $$U=x^{4}$$"
+    assert "inert" not in choose(Reading(*paper_of(laws), Options(), INTERPRET)).best.features
 
 
 def test_a_law_outranks_the_steps_that_solve_it():

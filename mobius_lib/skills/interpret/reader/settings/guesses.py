@@ -72,7 +72,7 @@ def guess_start(draft: Draft, slot: Slot) -> Offer | None:
     )
     hints += [(value, "the paper only supposes this start, or credits it to others") for value in supposed]
     hints += _described(draft, slot.name, is_start=True) if not slot.order else []
-    if not slot.order and f"{slot.name}_1" not in subject.displayed:
+    if not slot.order and f"{slot.name}_1" not in subject.displayed and not draft.values(f"{slot.name}_2"):
         firsts = _hints(draft, f"{slot.name}_1", "the paper counts its steps from 1")
         hints += [hint for hint in firsts if hint[0].is_initial]
     hints += _coded(draft, slot)
@@ -91,13 +91,13 @@ def _in_a_state(draft: Draft, slot: Slot) -> Iterator[Hint]:
 
 
 def _coded(draft: Draft, slot: Slot) -> Iterator[Hint]:
-    """A listing's `THETA1 = 2`, `th0 = 2`, `init_x = 2` or `xinit = 2`, if it gives one number."""
+    """A listing's `THETA1 = 2`, `th0 = 2`, `init_x = 2` or `xinit = 2`, if it gives one number. Its h is a step."""
     subject = draft.subject
     own = slot.name.replace("_", "").lower()
     short = f"|{own[:2]}(?:0|init)" if slot.name in GREEK else ""
     spelt = re.compile(rf"(?:init(?:ial)?|start)?{own}(?:0|init(?:ial)?|start)?{short}")
     names = [name for name in subject.symbols.valued_names if spelt.fullmatch(name.replace("_", "").lower())]
-    names = [name for name in names if name == slot.name or (name not in subject.displayed and len(name) > 1)]
+    names = [name for name in names if name == slot.name != "h" or (name not in subject.displayed and len(name) > 1)]
     values = [value for name in names for value in subject.symbols.spelt(name, subject.scope)]
     values = [value for value in values if subject.statements.sentence(value).kind == "listing"]
     if not slot.order and len({value.value for value in values}) == 1:
