@@ -170,6 +170,12 @@ def test_a_chaotic_run_is_recognised_where_it_follows_the_print_at_first(start, 
     assert [one.found_in for one in elsewhere(lorenz(), printed_lorenz(28, start, 1e-7))] == found_in
 
 
+@pytest.mark.parametrize(("start", "found_in"), [(1, ["1"]), (3, [])])
+def test_a_run_is_not_recognised_in_a_figure_of_another_start(start, found_in):
+    found = elsewhere(oscillator(), lambda axes: axes.plot(T, damped(0.2)), f"From $x(0)={start}$.")
+    assert [one.found_in for one in found] == found_in
+
+
 def test_a_run_that_begins_a_figure_is_carried_on_to_its_end():
     run = prepared(ode({"diff(x, t, t)": "-b*diff(x, t) - 4*x"}, {"x": 1, "x'": 0}, 3, {"b": 0.2}))
     assert [one.found_in for one in elsewhere(run, lambda axes: axes.plot(T, damped(0.2)))] == ["1"]

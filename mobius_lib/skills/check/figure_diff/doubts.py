@@ -14,7 +14,7 @@ from mobius_lib.artifacts.model import Model
 from mobius_lib.artifacts.paper import Figure
 from mobius_lib.families import solver_for, traits_of
 from mobius_lib.families.titles import constants
-from mobius_lib.maths.plain import from_text
+from mobius_lib.maths.plain import evaluate, from_text
 from mobius_lib.runner import Outcome
 
 from ..reproduction.reported import Report
@@ -55,11 +55,19 @@ class Setting:
     def constants(self) -> dict[str, float]:
         return constants(self.model) | self.base.values
 
-    def runs_with(self, stated: Mapping[str, float]) -> bool:
+    @cached_property
+    def starts(self) -> dict[str, float]:
+        """Without our guesses, which a figure may settle."""
+        known = (start for start in self.model.starts if start.origin != "default")
+        values = {s.variable + "'" * s.order + "(0)": evaluate(s.value, self.constants) for s in known}
+        return {key: value for key, value in values.items() if value is not None}
+
+    def runs_with(self, stated: Mapping[str, float], starts: Mapping[str, float] | None = None) -> bool:
         """To every digit that is stated, as the last may be what two figures differ in."""
+        own = {**(starts or {}), **self.constants}
         digits = {name: max(len(Decimal(f"{value:.8g}").as_tuple().digits), 3) for name, value in stated.items()}
         return all(
-            math.isclose(value, float(f"{self.constants.get(name, value):.{digits[name]}g}"), rel_tol=1e-6)
+            math.isclose(value, float(f"{own.get(name, value):.{digits[name]}g}"), rel_tol=1e-6)
             for name, value in stated.items()
         )
 

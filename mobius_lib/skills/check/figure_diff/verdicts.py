@@ -54,8 +54,8 @@ def compare_figures(
 
 
 def _may_show(figure: Figure, setting: Setting) -> bool:
-    """Not if its caption gives other values, however alike the curves are."""
-    return setting.runs_with(read_settings(figure.caption, setting.model, setting.model.values()))
+    """Not if its caption gives other values or starts, however alike the curves are: all reach one limit cycle."""
+    return setting.runs_with(read_settings(figure.caption, setting.model, setting.model.values()), setting.starts)
 
 
 def _label(figure: Figure, found: FigureVerdict) -> str | None:
