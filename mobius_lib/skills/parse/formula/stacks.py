@@ -81,13 +81,8 @@ def _belongs(atom: Glyph, row: Sequence[Glyph], clear: float, near: Sequence[Gly
 
 
 def _is_passed(base: Glyph, script: Glyph, near: Sequence[Glyph]) -> bool:
-    """Whether the base's line went on before this was drawn, and over it. Then it is of the next line, as in tight cases."""
-    return any(
-        base.order < atom.order < script.order
-        and abs(atom.y - base.y) < 0.1 * base.size
-        and base.x < atom.x < middle(script)
-        for atom in near
-    )
+    """Whether another base was drawn between them. Then they are of two lines, as in cases whose rows touch."""
+    return any(last_order(base) < atom.order < script.order and SMALLER * atom.size > script.size for atom in near)
 
 
 def extent(row: Sequence[Glyph]) -> tuple[float, float]:
