@@ -17,6 +17,7 @@ MAX_GAP = 50
 """In characters, between a word for the start and the state that it is said of."""
 
 _OPEN_TUPLE = re.compile(r"(?<![\w)\]∈])[(\[][^()\[\]a-zA-Z=]*$")
+_SET_AT_REST = re.compile(r"\(0\) ?=[^,;]{1,20},? (?:and )?((?:at|from) rest)\b")
 _LEVEL = re.compile(
     r"(?: of| times)?(?: the| its| their)? ((?:[a-z-]+ ){0,2}?[a-z-]+)"
     r"(?= ?[,.;:)]| (?:and|with|at|in|for|of)\b| .(?:_|\b)|$)"
@@ -40,6 +41,8 @@ def read_conditions(wording: Wording) -> Iterator[Condition]:
     if wording.sentence.text and wording.find("start"):
         yield from _levels(wording)
         yield from _states(wording)
+    elif rest := _SET_AT_REST.search(wording.text):
+        yield Condition(**wording.place(*rest.span(1)), kind="rest", words=rest[1])
 
 
 def _point(numbers: list[Number], opening: int, wording: Wording) -> Condition:

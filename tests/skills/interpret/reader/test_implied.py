@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from tests.notes import interpret
 from tests.skills.interpret.reader.runs import experiments_of, recipe_of, settings_of
 
 SPRING = r"$$m\ddot{x}+c\dot{x}+kx=0$$"
@@ -127,3 +128,13 @@ def test_an_i_with_a_prime_is_not_imaginary():
 def test_a_t_that_is_something_else_is_no_span():
     words = r"The yield is $$T=xy$$ We ran the model and computed it, for $T=0.5$."
     assert "t_end" not in settings_of(RATES, words).stated
+
+
+def test_rest_beside_a_start_needs_no_other_cue():
+    found = interpret(SPRING + " with $m=1$, $c=2$ and $k=3$, from $x(0)=1$ at rest.")
+    assert (found.starts, found.log.doubts) == ({"x": 1, "x'": 0}, [])
+
+
+def test_a_speed_beside_a_range_is_no_start():
+    found = interpret(r"$$\ddot x=-g$$ with $g=1$. Assume $v=1$, $0\leq x\leq1$, and that the initial profile is flat.")
+    assert "paper" not in [start.origin for start in found.model.starts]

@@ -184,7 +184,7 @@ def _is_said_of_the_start(subject: Subject, value: Assignment, opening: float | 
     if (value.name or "").endswith(")"):
         return _is_history(subject, value)
     # A whole state in one sentence is a start, even where the cue came a sentence or two earlier.
-    named = {other.name for other in beside}
+    named = {other.name for other in beside if other.relation in ("=", "~") and other.upper is None}
     is_whole = named >= set(subject.found.unknowns) and len(named & subject.names) > 1
     earlier = (sentence.text for sentence in statements.sentences[max(0, value.order - 3) : value.order + 1])
     first = min(
