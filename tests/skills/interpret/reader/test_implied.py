@@ -138,3 +138,10 @@ def test_rest_beside_a_start_needs_no_other_cue():
 def test_a_speed_beside_a_range_is_no_start():
     found = interpret(r"$$\ddot x=-g$$ with $g=1$. Assume $v=1$, $0\leq x\leq1$, and that the initial profile is flat.")
     assert "paper" not in [start.origin for start in found.model.starts]
+
+
+def test_a_start_in_words_belongs_to_the_system_that_its_paragraph_comes_to():
+    wire = r"Consider a wire, initially at rest. It obeys $$\frac{\partial^2w}{\partial t^2}=w_{ss}$$"
+    ball = r"A ball is governed by the equation of motion $$\ddot x=-g-x$$ with $g=1$ and $x(0)=2$."
+    assert "x'(0)" not in settings_of("# The wire", wire, "# The ball", ball).stated
+    assert settings_of("# The wire", wire, "# The ball", ball + " It is initially at rest.").stated["x'(0)"] == 0

@@ -111,6 +111,13 @@ class Standing:
         """Of those, the ones that display nothing."""
         return self.well_valued - {paragraph_of(f.scope) for f in self.statements.formulae if f.display}
 
+    @cached_property
+    def _letters_by_paragraph(self) -> dict[str, set[str]]:
+        letters: dict[str, set[str]] = {}
+        for model in self._models:
+            letters.setdefault(paragraph_of(self.statements.sentences[model.order].scope), set()).update(model.letters)
+        return letters
+
     def shown_before(self, order: int) -> set[str]:
         """The letters of the last system that is displayed up to a sentence."""
         last = bisect_right(self._models, order, key=lambda model: model.order) - 1
@@ -125,4 +132,6 @@ class Standing:
         is_apart = distance(statement.scope, self.scope) > 2
         if is_apart and paragraph_of(statement.scope) in self._valued_paragraphs:
             return False
+        if is_apart and (letters := self._letters_by_paragraph.get(paragraph_of(statement.scope))):
+            return letters.isdisjoint(self._letters)  # Its paragraph may come to its own system only later.
         return not self.is_in_force(statement.order) and len(self.shown_before(statement.order)) > (not is_apart)
