@@ -46,7 +46,7 @@ class Bench:
     def _call(self, stage, module, name, **more):
         function = getattr(import_module(f"mobius_lib.skills.{stage}.{module}"), name)
         given = self.inputs | more | {"skill": load_skill(stage)}
-        return function(**{name: given[name] for name in inspect.signature(function).parameters})
+        return function(**{name: given[name] for name in inspect.signature(function).parameters if name != "memo"})
 
     def _keep(self, output):
         self.output = output
